@@ -1,0 +1,36 @@
+"""Multidimensional scaling that you can pull about."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from mdswidget.errors import InputError
+
+if TYPE_CHECKING:
+    from mdswidget import datasets
+    from mdswidget.api import assess, fit
+    from mdswidget.solution import Solution
+    from mdswidget.widget import Explorer, explore
+
+__version__ = "0.1.0"
+__all__ = ["Explorer", "InputError", "Solution", "assess", "datasets", "explore", "fit"]
+
+# Names load on first use, so that importing the package costs nothing.
+_HOMES = {
+    "Explorer": "widget",
+    "Solution": "solution",
+    "assess": "api",
+    "explore": "widget",
+    "fit": "api",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name == "datasets":
+        return import_module("mdswidget.datasets")
+    if name in _HOMES:
+        return getattr(import_module(f"mdswidget.{_HOMES[name]}"), name)
+    raise AttributeError(f"module 'mdswidget' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

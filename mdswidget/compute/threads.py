@@ -1,0 +1,108 @@
+"""Spread kernel calls over the cores.
+
+Work is cut by its size alone, never by the number of cores, so sums are taken in the same order
+and a seed gives the same map on a laptop and on a server.
+"""
+
+import os
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from functools import cache, lru_cache
+from itertools import pairwise
+from typing import Any, TypeVar
+
+import numpy as np
+from joblib import cpu_count
+from threadpoolctl import ThreadpoolController
+
+from mdswidget.arrays import pair_count, row_starts
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+Span = tuple[int, int]
+
+# In pair visits of about 0.3 ns. Handing out less work than this costs more than it saves.
+_LEAST_BLOCK = 300_000
+_MOST_BLOCKS = 16
+
+
+@cache
+def _thread_count() -> int:
+    """The cores that this process may use, container quotas included."""
+    return max(1, int(os.environ.get("NUMBA_NUM_THREADS", 0)) or cpu_count())
+
+
+@cache
+def _pool() -> ThreadPoolExecutor:
+    return ThreadPoolExecutor(_thread_count() - 1, thread_name_prefix="mdswidget")
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_pool.cache_clear)
+
+
+def run_all(task: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
+    """`[task(item) for item in items]` on all cores. The task must release the GIL to gain."""
+    if len(items) < 2 or _thread_count() == 1:
+        return [task(item) for item in items]
+    results: list[Any] = [None] * len(items)
+    waiting = iter(list(enumerate(items)))
+
+    def work() -> None:
+        for position, item in waiting:
+            results[position] = task(item)
+
+    helpers = [_pool().submit(work) for _ in range(min(len(items), _thread_count()) - 1)]
+    try:
+        work()
+    finally:
+        # After an interrupt, leave nothing for the helpers to go on with.
+        for _ in waiting:
+            pass
+        for helper in helpers:
+            if not helper.cancel():
+                helper.result()
+    return results
+
+
+def _block_count(work: float) -> int:
+    """A power of two, which shares evenly among the usual numbers of cores."""
+    return min(_MOST_BLOCKS, 1 << (max(1, int(work // _LEAST_BLOCK)).bit_length() - 1))
+
+
+def spans(count: int, cost: float) -> list[Span]:
+    """Cut range(count) into (first, last) spans; `cost` is one item's work in pair visits."""
+    parts = max(1, min(count, _block_count(count * cost)))
+    return list(pairwise(count * part // parts for part in range(parts + 1)))
+
+
+@lru_cache(maxsize=64)
+def row_blocks(n: int, cost: float = 1) -> tuple[Span, ...]:
+    """Cut the rows of a condensed vector into (first, last) spans of equally many pairs."""
+    shares = np.linspace(0, pair_count(n), _block_count(pair_count(n) * cost) + 1)
+    cuts = np.searchsorted(row_starts(n), shares[:-1]).tolist()
+    return tuple(pairwise(sorted({*cuts, n})))
+
+
+@cache
+def _blas() -> ThreadpoolController:
+    return ThreadpoolController().select(user_api="blas")
+
+
+_blas_lock = threading.Lock()
+_blas_limits: list[Any] = []
+
+
+@contextmanager
+def serial_blas() -> Iterator[None]:
+    """Keep BLAS on the calling thread: its own spin after each product and starve the kernels."""
+    with _blas_lock:
+        _blas_limits.append(None if _blas_limits else _blas().limit(limits=1))
+    try:
+        yield
+    finally:
+        with _blas_lock:
+            if (first := _blas_limits.pop()) is not None:
+                first.restore_original_limits()
