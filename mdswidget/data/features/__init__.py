@@ -1,0 +1,1 @@
+"""From a table of features to the dissimilarities between its rows."""

@@ -1,0 +1,213 @@
+"""The one place that decides what an input is."""
+
+from dataclasses import replace
+from math import isqrt
+from typing import Any
+
+import numpy as np
+
+from mdswidget.arrays import pair_count
+from mdswidget.compute import require_memory
+from mdswidget.data import proximities
+from mdswidget.data.colors import as_color, default_color, given_color
+from mdswidget.data.containers import to_table
+from mdswidget.data.dataset import Dataset
+from mdswidget.data.features.scaling import is_sparse
+from mdswidget.data.features.space import Space, own_copy
+from mdswidget.data.labels import column_named, distinct, given_labels, is_name, relabelled, unknown
+from mdswidget.data.pair_lists import as_square
+from mdswidget.data.pairs import Pairs
+from mdswidget.data.square import SYMMETRIZE, summarised
+from mdswidget.data.table import Labels, Table
+from mdswidget.data.weights import read_weights
+from mdswidget.errors import InputError, check_choice, name_some
+
+KINDS = ("auto", "features", "distances", "similarities")
+
+
+def read(
+    data: Any,
+    *,
+    kind: str = "auto",
+    metric: Any = None,
+    scale: str | None = None,
+    symmetrize: str | None = None,
+    weights: Any = None,
+    labels: Any = None,
+    color: Any = None,
+    sheet: str | int | None = None,
+    decimal: str | None = None,
+) -> Dataset:
+    """Understand an array, a condensed vector, a frame or a file, or raise `InputError`.
+
+    docs/inputs.md describes every layout and option.
+    """
+    check_choice("kind", kind, KINDS)
+    check_choice("symmetrize", symmetrize, SYMMETRIZE)
+    if isinstance(metric, str) and metric == "precomputed":
+        metric, kind = None, "distances" if kind == "auto" else kind
+    if isinstance(data, Dataset):
+        if kind not in ("auto", data.kind):
+            raise InputError(f"The data was already read as {data.kind}, not as {kind}.")
+        dataset = data.remeasured(metric, scale or data.scale)
+        return _with_options(dataset, labels, weights, color)
+
+    table = to_table(data, sheet, decimal)
+    colors = {}
+    if table.values.ndim == 1 and (kind == "features" or metric or scale):
+        table = replace(table, values=table.values[:, None])
+    if table.values.ndim == 1:
+        source, notes = _from_condensed(table, kind, labels)
+        names: Labels = table.labels or range(len(source))
+    else:
+        if is_name(weights) and table.has(weights):
+            weights, table = as_square(table, "distances", weights), table.without(weights)
+        if not is_name(labels) and not is_name(color):
+            table = as_square(table, kind) or table
+        if is_name(color) and color != labels:
+            colors[str(color)] = as_color(table.column(column_named(table, color, "color")))
+            table = table.without(color)
+        elif is_name(color):
+            colors[str(color)] = as_color(table.column(column_named(table, color, "color")))
+        table = relabelled(table, labels)
+        colors |= {str(name): as_color(column) for name, column in table.text.items()}
+        _check_count(len(table))
+        source, notes = _from_table(table, kind, metric, scale, symmetrize, labels)
+        names = table.row_labels
+
+    names, renaming = distinct(names)
+    if labels is not None and not is_name(labels):
+        renaming = []
+    notes = [*table.notes, *notes, *renaming]
+    dataset = Dataset(source, names, None, colors, default_color(colors), tuple(notes))
+    labels = None if is_name(labels) and table.values.ndim == 2 else labels
+    dataset = _with_options(dataset, labels, weights, str(color) if is_name(color) else color)
+    return dataset if weights is not None else dataset.checked()
+
+
+def _with_options(dataset: Dataset, labels: Any, weights: Any, color: Any) -> Dataset:
+    """Weights and colours that carry labels may go by the old labels or by the new."""
+    known = [dataset.labels]
+    if is_name(labels):
+        raise InputError(f"labels={labels!r} names a column, but the data has none. Pass a list.")
+    if labels is not None:
+        names, notes = distinct(given_labels(dataset.labels, labels))
+        dataset = replace(dataset, labels=names, reading_notes=(*dataset.reading_notes, *notes))
+        known.insert(0, names)
+
+    def by_either(reader: Any, option: Any) -> Any:
+        try:
+            return reader(option, known[0])
+        except InputError:
+            if len(known) == 1 or isinstance(known[1], range):
+                raise
+            return reader(option, known[1])
+
+    if is_name(color):
+        if color not in dataset.colors:
+            raise unknown("column for color=", color, list(dataset.colors))
+        dataset = dataset if color == dataset.color else replace(dataset, color=color)
+    elif color is not None:
+        name, values = by_either(given_color, color)
+        dataset = replace(dataset, colors={**dataset.colors, name: values}, color=name)
+    if weights is not None:
+        dataset = replace(dataset, weights=by_either(read_weights, weights)).checked()
+    return dataset
+
+
+def _check_count(n: int) -> None:
+    if n < 2:
+        raise InputError(f"A map needs at least 2 objects, and the data has {n}.")
+
+
+def _for_messages(table: Table, labels: Any, n: int) -> Labels:
+    """The labels that the user will know the objects by."""
+    own = range(n) if table.labels is None else table.labels
+    return own if labels is None or is_name(labels) else given_labels(own, labels)
+
+
+def _from_condensed(table: Table, kind: str, labels: Any) -> proximities.Reading:
+    count = len(table)
+    n = (1 + isqrt(1 + 8 * count)) // 2
+    _check_count(n if count else 0)
+    if pair_count(n) != count:
+        raise InputError(
+            f"A vector of {count:,} values is no condensed matrix: {n:,} objects have "
+            f"{pair_count(n):,} pairs, and {n + 1:,} have {pair_count(n + 1):,}. If it holds one "
+            "feature of each object, pass kind='features'."
+        )
+    require_memory(8 * count, f"The pairs of {n:,} objects", "Use fewer objects.")
+    folded = summarised(np.array(table.values, np.float64))
+    names = _for_messages(table, labels, n)
+    if kind == "similarities":
+        return proximities.from_similarities(folded, names, np.empty(0), assumed=False)
+    return proximities.from_distances(folded, names), []
+
+
+def _from_table(
+    table: Table, kind: str, metric: Any, scale: str | None, symmetrize: str | None, labels: Any
+) -> tuple[Pairs | Space, list[str]]:
+    n, width = table.values.shape
+    notes = []
+    if kind != "features" and n == width:
+        if is_sparse(table.values) and (kind != "auto" or symmetrize):
+            raise InputError(
+                "In a sparse matrix of pairs an empty cell could mean identical or unknown. Pass "
+                "a dense one, with 0 for the first and NaN for the second."
+            )
+        square = proximities.with_columns_in_row_order(table)
+        square = replace(square, labels=_for_messages(table, labels, n))
+        if is_sparse(table.values):
+            _refuse_sparse_pairs(table.values)
+        elif reading := proximities.read_square(square, kind, symmetrize):
+            if metric is not None or scale is not None:
+                raise InputError(
+                    "metric and scale apply to features, but this is a matrix of pairs. Leave "
+                    "them out, or pass kind='features' if each row describes an object."
+                )
+            return reading
+        notes.append(
+            "The table is square, but unlike a symmetric matrix with a zero diagonal, so its rows "
+            "were read as features. Pass kind='features' to say so, or kind='distances'."
+        )
+    elif kind in ("distances", "similarities") or symmetrize:
+        option = f"kind={kind!r}" if kind in ("distances", "similarities") else "symmetrize"
+        raise InputError(
+            f"{option} needs a square matrix, a triangle or a list of pairs, but the table has "
+            f"{n:,} rows and {width:,} columns of numbers."
+        )
+    elif kind == "auto":
+        proximities.refuse_damaged_matrix(table)
+    table = replace(table, labels=_for_messages(table, labels, n))
+    return _from_features(table, metric, scale, notes)
+
+
+def _refuse_sparse_pairs(matrix: Any) -> None:
+    if matrix.nnz and not matrix.diagonal().any() and not (matrix != matrix.T).nnz:
+        raise InputError(
+            "This sparse matrix is symmetric with an empty diagonal, so it could be distances or "
+            "features. For distances pass a dense matrix, with NaN for unknown pairs; for "
+            "features pass kind='features'."
+        )
+
+
+def _from_features(
+    table: Table, metric: Any, scale: str | None, notes: list[str]
+) -> tuple[Space, list[str]]:
+    table = replace(table, values=own_copy(table.values))
+    if not is_sparse(table.values) and np.isnan(table.values[0]).any():
+        empty = [table.column_names[i] for i in np.flatnonzero(np.isnan(table.values).all(0))]
+        for name in empty:
+            table = table.without(name)
+        table = replace(table, values=own_copy(table.values)) if empty else table
+        if named := [name for name in empty if not str(name).startswith("Unnamed: ")]:
+            notes.append(f"Column {name_some(named)} holds no value and was left out. Remove it.")
+    if not table.values.shape[1] and metric is None:
+        if len(table.text) < 2:
+            raise InputError("The table has no column of numbers to compare its rows by.")
+        metric = "gower"
+        notes.append(
+            "The table has no column of numbers, so rows were compared by their categories. Pass "
+            "metric='gower' to say so."
+        )
+    return Space(table, "euclidean" if metric is None else metric, scale), notes
