@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-MISSING = frozenset(
-    ["", "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "null", "none", "nd", "n.d.", "missing"]
-    + ["-", "--", "---", "–", "—", "−", ".", "..", "...", "…", "?", "*", "\\n", "n/c"]
+MISSING_WORDS = frozenset(
+    "|na|n/a|n.a.|#n/a|<na>|nan|null|none|nd|n.d.|n/c|missing|\\n|-|--|---|–|—|−|.|..|...|…|?|*".split(
+        "|"
+    )
 )
 _PLAIN_NUMBER = re.compile(r"[-+]?((\d+\.?\d*|\.\d+)(e[-+]?\d+)?|inf(inity)?)", re.IGNORECASE)
 
@@ -23,7 +24,7 @@ def is_absent(cell: Any) -> bool:
 def plain_number(cell: Any) -> float | None:
     """The cell as a number, NaN if it marks a missing one, and None if it is text."""
     if isinstance(cell, str):
-        if cell.strip().lower() in MISSING:
+        if cell.strip().lower() in MISSING_WORDS:
             return np.nan
         return float(cell) if _PLAIN_NUMBER.fullmatch(cell.strip()) else None
     if is_absent(cell):

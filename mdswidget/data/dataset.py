@@ -20,6 +20,10 @@ from mdswidget.errors import InputError
 if TYPE_CHECKING:
     from mdswidget.data.newcomers import Newcomers
 
+FEATURES_ONLY = (
+    "metric and scale apply to features, but this is a matrix of pairs. Leave them out, or pass "
+    "kind='features' if each row describes an object."
+)
 _UNCHANGED: Any = object()
 
 
@@ -158,10 +162,7 @@ class Dataset:
         if metric == self.metric and scale == self.scale:
             return self
         if self._space is None:
-            raise InputError(
-                f"metric and scale apply to features, but the data was read as {self.kind}. "
-                "Leave them out, or pass kind='features' if each row describes an object."
-            )
+            raise InputError(FEATURES_ONLY)
         space = Space(self._space.table(self.labels), metric, scale)
         return replace(self, source=space).checked()
 

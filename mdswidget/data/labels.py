@@ -98,33 +98,58 @@ def _is_unique(cells: list[Any]) -> bool:
 
 
 def _is_identifier(table: Table, name: Any) -> bool:
-    column = table.column(name)
-    whole = bool((column == np.round(column)).all())
-    return (whole or name in table.spelling) and _is_unique(table.as_labels(name))
-
-
-def find_labels(table: Table) -> Table:
-    """Take the labels out of the columns, unless the table came with its own."""
-    if table.names is not None and len(table.names) and not table.of_pairs:
-        first = table.names[0]
-        if names_rows(first) and len(table.names) + len(table.text) > 1:
-            if _is_identifier(table, first):
-                named = table.labels is not None or _naming_column(table) is not None
-                table = table.without(first) if named else table.labelled_by(first)
-    if table.labels is None and (name := _naming_column(table)) is not None:
-        return table.labelled_by(name)
-    return table
+    """Whether a numeric first column names the rows: by its heading, or by repeating the header."""
+    n, width = table.values.shape
+    before_matrix = width == n + 1 and table.headed
+    if width + len(table.text) < 2 or not (names_rows(name) or before_matrix):
+        return False
+    cells = table.as_labels(name)
+    if before_matrix and (positions_of(cells, table.column_names[1:]) >= 0).all():
+        return True
+    whole = table.spelling is not None or all(isinstance(cell, int) for cell in cells)
+    return names_rows(name) and whole and (_is_unique(cells) or name.lower().endswith("id"))
 
 
 def _naming_column(table: Table) -> Any:
     """The text column that repeats the header, or else the first whose cells all differ."""
-    if len(table) == len(table.column_names) and table.names is not None:
+    if table.names is not None and abs(len(table) - len(table.names)) < 3:
         for name, column in table.text.items():
-            if (positions_of(column.tolist(), table.names) >= 0).mean() > 0.5:
-                return name
-            if column.tolist() == list(table.names):
+            cells = column.tolist()
+            if cells == list(table.names) or (positions_of(cells, table.names) >= 0).mean() >= 0.5:
                 return name
     return next((name for name, cells in table.text.items() if _is_unique(cells.tolist())), None)
+
+
+def find_labels(table: Table) -> Table:
+    """Take the labels out of the columns, unless the table came with its own."""
+    if table.of_pairs or not len(table):
+        return table
+    text = _naming_column(table) if table.labels is None else None
+    named = table.labels is not None or text is not None
+    if table.names and _is_identifier(table, first := table.names[0]):
+        table = table.without(first) if named else table.labelled_by(first)
+    elif table.has(counter := table.counter) and not named:
+        return table.labelled_by(counter).noting(
+            f"The first column ({counter}) counts the rows, so it gave the labels and is not a "
+            "feature. Move it further right if it is one."
+        )
+    if text is not None:
+        return table.labelled_by(text)
+    return table if table.labels is not None else _with_repeating_names(table)
+
+
+def _with_repeating_names(table: Table) -> Table:
+    """A column of names with a repeat or a gap is still better than no labels."""
+    for name, cells in table.text.items():
+        if len(set(cells)) > max(4, 0.9 * len(cells)) or (
+            names_rows(name) and len(set(cells)) > 0.6 * len(cells)
+        ):
+            named = table.labelled_by(name)
+            return replace(
+                named,
+                labels=[f"row {i + 1}" if cell is None else cell for i, cell in enumerate(cells)],
+            )
+    return table
 
 
 def given_labels(own: Labels, labels: Any) -> Labels:

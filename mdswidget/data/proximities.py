@@ -1,82 +1,19 @@
 """Decide whether a square table is distances, similarities or features, and check the first two."""
 
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from mdswidget.arrays import Floats, frozen, pair_members
-from mdswidget.data.labels import positions_of
 from mdswidget.data.pairs import Pairs
 from mdswidget.data.square import ROUNDING, Folded, fold, typical_size, unfilled_half
 from mdswidget.data.table import Labels, Table
-from mdswidget.errors import InputError, name_some
+from mdswidget.errors import InputError
 
 # Distances computed from float32 dot products leave this much on the diagonal.
 _DIAGONAL_NOISE = 1e-3
 Reading = tuple[Pairs, list[str]]
-
-
-def with_columns_in_row_order(table: Table) -> Table:
-    """If the columns name the same objects as the rows, line them up and mark the table."""
-    if table.labels is None or table.names is None:
-        return table
-    if list(table.labels) == list(table.names):
-        return replace(table, of_pairs=True)
-    order = positions_of(table.labels, table.names)
-    known = order >= 0
-    if known.sum() * 2 <= len(order):
-        return table
-    strays = np.setdiff1d(np.arange(len(order)), order)
-    if len(strays) > 1 and not np.array_equal(strays, np.flatnonzero(~known)):
-        raise InputError(
-            f"The rows and columns are in different orders, and row "
-            f"{table.labels[int(known.argmin())]} has no column of its name. Spell them alike."
-        )
-    order[~known] = strays
-    in_order = np.array_equal(order, np.arange(len(order)))
-    values = table.values if in_order else table.values[:, order]
-    return replace(table, values=values, names=table.labels, of_pairs=True)
-
-
-def refuse_damaged_matrix(table: Table) -> None:
-    """A matrix of pairs with a row or column too many must not pass for features."""
-    n, width = table.values.shape
-    side = min(n, width)
-    if (
-        side < 2
-        or side * 10 < max(n, width)
-        and n > width
-        or not isinstance(table.values, np.ndarray)
-    ):
-        return
-    shape = f"it has {n:,} rows and {width:,} columns of numbers"
-    way_out = "Make it square, or pass kind='features' if each row describes an object."
-    if table.labels is not None and table.names is not None:
-        found = positions_of(table.labels, table.names)
-        # Rows and columns that are merely numbered have nothing to do with each other.
-        words = sum(
-            not str(table.labels[i]).lstrip("X").isdigit() for i in np.flatnonzero(found >= 0)
-        )
-        if words > max(1, side / 2):
-            odd = [table.labels[i] for i in np.flatnonzero(found < 0)]
-            odd += [table.names[i] for i in np.setdiff1d(np.arange(width), found)]
-            raise InputError(
-                f"The rows and columns name the same objects, as in a matrix of distances, but "
-                f"{shape}: there is no match for {name_some(odd)}. {way_out}"
-            )
-    if side > 2:
-        size = min(side, 50)
-        for top, left in ((0, 0), (n - side, width - side)):
-            corner = table.values[top : top + size, left : left + size]
-            if corner[0, 1] != corner[1, 0] or corner[0, 0] != corner[1, 1]:
-                continue
-            level = (corner.diagonal() == corner[0, 0]).all()
-            if level and (corner == corner.T).all() and len(np.unique(corner)) > 3:
-                raise InputError(
-                    f"The table is symmetric like a matrix of distances, but {shape}. {way_out}"
-                )
 
 
 def _is_zero(diagonal: Floats, square: NDArray[Any]) -> bool:

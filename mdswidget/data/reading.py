@@ -9,16 +9,18 @@ import numpy as np
 from mdswidget.arrays import pair_count
 from mdswidget.compute import require_memory
 from mdswidget.data import proximities
-from mdswidget.data.colors import as_color, default_color, given_color
+from mdswidget.data.colors import Colors, as_color, default_color, given_color
 from mdswidget.data.containers import to_table
-from mdswidget.data.dataset import Dataset
+from mdswidget.data.dataset import FEATURES_ONLY, Dataset
 from mdswidget.data.features.scaling import is_sparse
 from mdswidget.data.features.space import Space, own_copy
 from mdswidget.data.labels import column_named, distinct, given_labels, is_name, relabelled, unknown
+from mdswidget.data.margins import lined_up, refuse_damaged_matrix
 from mdswidget.data.pair_lists import as_square
 from mdswidget.data.pairs import Pairs
 from mdswidget.data.square import SYMMETRIZE, summarised
 from mdswidget.data.table import Labels, Table
+from mdswidget.data.totals import without_totals
 from mdswidget.data.weights import read_weights
 from mdswidget.errors import InputError, check_choice, name_some
 
@@ -53,36 +55,50 @@ def read(
         return _with_options(dataset, labels, weights, color)
 
     table = to_table(data, sheet, decimal)
-    colors = {}
     if table.values.ndim == 1 and (kind == "features" or metric or scale):
         table = replace(table, values=table.values[:, None])
+    colors: Colors = {}
     if table.values.ndim == 1:
         source, notes = _from_condensed(table, kind, labels)
-        names: Labels = table.labels or range(len(source))
     else:
+        table = without_totals(table)
         if is_name(weights) and table.has(weights):
-            weights, table = as_square(table, "distances", weights), table.without(weights)
-        if not is_name(labels) and not is_name(color):
-            table = as_square(table, kind) or table
-        if is_name(color) and color != labels:
-            colors[str(color)] = as_color(table.column(column_named(table, color, "color")))
-            table = table.without(color)
-        elif is_name(color):
-            colors[str(color)] = as_color(table.column(column_named(table, color, "color")))
-        table = relabelled(table, labels)
-        colors |= {str(name): as_color(column) for name, column in table.text.items()}
-        _check_count(len(table))
-        source, notes = _from_table(table, kind, metric, scale, symmetrize, labels)
-        names = table.row_labels
+            weights, table = _weight_column(table, weights), table.without(weights)
+            kind = "distances" if kind == "auto" else kind
+        table, colors = _arranged(table, kind, labels, color)
+        labels = None if is_name(labels) else labels
+        table, source, notes = _from_table(table, kind, metric, scale, symmetrize, labels)
 
-    names, renaming = distinct(names)
-    if labels is not None and not is_name(labels):
-        renaming = []
-    notes = [*table.notes, *notes, *renaming]
+    names, renaming = distinct(range(len(source)) if table.labels is None else table.labels)
+    notes = [*table.notes, *notes, *(renaming if labels is None else ())]
     dataset = Dataset(source, names, None, colors, default_color(colors), tuple(notes))
-    labels = None if is_name(labels) and table.values.ndim == 2 else labels
     dataset = _with_options(dataset, labels, weights, str(color) if is_name(color) else color)
     return dataset if weights is not None else dataset.checked()
+
+
+def _weight_column(table: Table, name: Any) -> Table:
+    if (square := as_square(table, "distances", name)) is None or name in table.text:
+        raise InputError(
+            f"weights={name!r} names a column, which suits only a list of pairs with numbers in "
+            "it. Pass a weight for each pair, as a square matrix or a condensed vector."
+        )
+    return square
+
+
+def _arranged(table: Table, kind: str, labels: Any, color: Any) -> tuple[Table, Colors]:
+    """One row for each object, with the labels and the colours taken out of the columns."""
+    colors = {}
+    if is_name(color):
+        colors[str(color)] = as_color(table.column(column_named(table, color, "color")))
+        if not (is_name(labels) and labels == color):
+            table = table.without(color)
+    elif not is_name(labels):
+        table = as_square(table, kind) or table
+    table = relabelled(table, labels)
+    if kind != "features":
+        table = lined_up(table)
+    _check_count(len(table))
+    return table, colors | {str(name): as_color(column) for name, column in table.text.items()}
 
 
 def _with_options(dataset: Dataset, labels: Any, weights: Any, color: Any) -> Dataset:
@@ -146,48 +162,42 @@ def _from_condensed(table: Table, kind: str, labels: Any) -> proximities.Reading
 
 def _from_table(
     table: Table, kind: str, metric: Any, scale: str | None, symmetrize: str | None, labels: Any
-) -> tuple[Pairs | Space, list[str]]:
+) -> tuple[Table, Pairs | Space, list[str]]:
     n, width = table.values.shape
     notes = []
+    declared = kind in ("distances", "similarities")
     if kind != "features" and n == width:
-        if is_sparse(table.values) and (kind != "auto" or symmetrize):
-            raise InputError(
-                "In a sparse matrix of pairs an empty cell could mean identical or unknown. Pass "
-                "a dense one, with 0 for the first and NaN for the second."
-            )
-        square = proximities.with_columns_in_row_order(table)
-        square = replace(square, labels=_for_messages(table, labels, n))
+        named = table
+        if table.labels is None and table.headed and not isinstance(table.names, range):
+            named = replace(table, labels=table.names)
+        square = replace(named, labels=_for_messages(named, labels, n))
         if is_sparse(table.values):
-            _refuse_sparse_pairs(table.values)
+            _refuse_sparse_pairs(table.values, declared or symmetrize is not None)
         elif reading := proximities.read_square(square, kind, symmetrize):
             if metric is not None or scale is not None:
-                raise InputError(
-                    "metric and scale apply to features, but this is a matrix of pairs. Leave "
-                    "them out, or pass kind='features' if each row describes an object."
-                )
-            return reading
+                raise InputError(FEATURES_ONLY)
+            return named, *reading
         notes.append(
             "The table is square, but unlike a symmetric matrix with a zero diagonal, so its rows "
             "were read as features. Pass kind='features' to say so, or kind='distances'."
         )
-    elif kind in ("distances", "similarities") or symmetrize:
-        option = f"kind={kind!r}" if kind in ("distances", "similarities") else "symmetrize"
+    elif declared or symmetrize:
         raise InputError(
-            f"{option} needs a square matrix, a triangle or a list of pairs, but the table has "
-            f"{n:,} rows and {width:,} columns of numbers."
+            f"{f'kind={kind!r}' if declared else 'symmetrize'} needs a square matrix, a triangle "
+            f"or a list of pairs, but the table has {n:,} rows and {width:,} columns of numbers."
         )
     elif kind == "auto":
-        proximities.refuse_damaged_matrix(table)
-    table = replace(table, labels=_for_messages(table, labels, n))
-    return _from_features(table, metric, scale, notes)
+        refuse_damaged_matrix(table)
+    shown = replace(table, labels=_for_messages(table, labels, n))
+    return table, *_from_features(shown, metric, scale, notes)
 
 
-def _refuse_sparse_pairs(matrix: Any) -> None:
-    if matrix.nnz and not matrix.diagonal().any() and not (matrix != matrix.T).nnz:
+def _refuse_sparse_pairs(matrix: Any, declared: bool) -> None:
+    if declared or (matrix.nnz and not matrix.diagonal().any() and not (matrix != matrix.T).nnz):
         raise InputError(
-            "This sparse matrix is symmetric with an empty diagonal, so it could be distances or "
-            "features. For distances pass a dense matrix, with NaN for unknown pairs; for "
-            "features pass kind='features'."
+            "In a sparse matrix of pairs, an empty cell could mean identical or unknown. Pass a "
+            "dense one, with 0 for the first and NaN for the second; or if each row describes an "
+            "object, pass kind='features'."
         )
 
 

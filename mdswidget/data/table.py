@@ -1,6 +1,6 @@
 """The one form that arrays, frames and files all take, before their meaning is decided."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
@@ -23,8 +23,12 @@ class Table:
     text: Columns = field(default_factory=dict)
     # The levels, lowest first, of those text columns that have an order.
     levels: dict[Any, list[str]] = field(default_factory=dict)
-    # How a file spelt its first numeric columns: 001 is a fine label, and 1.0 is not the same.
-    spelling: Columns = field(default_factory=dict)
+    # How a file spelt a column, by name: 001 is a fine label, and 1.0 is not the same.
+    spelling: Callable[[Any], list[str]] | None = None
+    # False if the names were made up, for a file with no header.
+    headed: bool = True
+    # A file's first column, if it just counts the rows.
+    counter: Any = None
     # The layout itself, a triangle say, shows that the numbers belong to pairs.
     of_pairs: bool = False
     notes: tuple[str, ...] = ()
@@ -51,8 +55,8 @@ class Table:
 
     def as_labels(self, name: Any) -> list[Any]:
         """A column's cells, fit to name objects."""
-        if name in self.spelling:
-            return self.spelling[name].tolist()
+        if self.spelling and name not in self.text:
+            return self.spelling(name)
         cells = self.column(name).tolist()
         return [int(c) if isinstance(c, float) and c.is_integer() else c for c in cells]
 

@@ -8,8 +8,9 @@ from mdswidget.arrays import Floats, frozen, pair_count
 from mdswidget.data.containers import to_table
 from mdswidget.data.features.scaling import dense
 from mdswidget.data.labels import by_label_or_position, find_labels
+from mdswidget.data.margins import lined_up
 from mdswidget.data.pair_lists import as_square
-from mdswidget.data.proximities import refuse_pair, with_columns_in_row_order
+from mdswidget.data.proximities import refuse_pair
 from mdswidget.data.square import fold, summarised, unfilled_half
 from mdswidget.data.table import Labels, Table
 from mdswidget.errors import InputError
@@ -25,7 +26,7 @@ def read_weights(weights: Any, labels: Labels) -> Floats:
     if values.shape in ((pair_count(n),), (pair_count(n), 1)):
         folded = summarised(np.array(values, np.float64).ravel())
     elif values.ndim == 2 and len(values) == values.shape[1] and (table.labels or len(values) == n):
-        values = dense(with_columns_in_row_order(table).values)
+        values = dense(lined_up(table).values)
         order = by_label_or_position(labels, table.labels, len(values), "weights")
         unfilled = unfilled_half(values) if n > 2 else None
         if unfilled:

@@ -1,0 +1,55 @@
+"""Names with spaces, such as New York, in a file whose cells are separated by spaces."""
+
+import numpy as np
+
+from mdswidget.arrays import Ints
+from mdswidget.data.files.grid import NUMBER, TEXT, Grid
+from mdswidget.errors import InputError
+
+
+def join_spaced_names(grid: Grid, rows: Ints) -> None:
+    """Make one cell of the words that begin each row, if their number varies."""
+    kinds = grid.kinds[rows]
+    words = (kinds != TEXT).argmax(1)
+    counts = (kinds == NUMBER).sum(1)
+    texts = (kinds == TEXT).sum(1)
+    # Titles have words after their numbers, or hardly any numbers.
+    trailing = np.median((texts - words)[counts > 0]) if counts.any() else 0
+    is_data = (counts > 0) & (words > 0) & (texts - words <= trailing) & (words < 7)
+    # A header with a label such as 001 in it looks like a row with a long name.
+    firsts = set(grid.column(0, rows[is_data][:1000]))
+    for k in np.flatnonzero(is_data & (words > 1))[:5]:
+        is_data[k] = not firsts.intersection(grid.row(rows[k])[1 : words[k]])
+    if any(" " in cell for cell in firsts):
+        return
+    if is_data.sum() < 2 or words[is_data].min() == words[is_data].max():
+        return
+    if np.ptp(grid.lengths[rows[is_data]]) == 0:
+        return
+    if counts[is_data].max() == 1:
+        row = rows[is_data][words[is_data].argmax()]
+        raise InputError(
+            f"Cannot tell where the names on {grid.place(row)} end. Put names with spaces in "
+            "quotation marks, or separate the cells with tabs or commas."
+        )
+    names = []
+    for row, count in zip(rows[is_data].tolist(), words[is_data].tolist(), strict=True):
+        cells = grid.row(row)[: grid.lengths[row]]
+        names.append(" ".join(cells[:count]))
+        if count > 1:
+            grid.rewrite(row, [names[-1], *cells[count:]])
+    first, last = rows[is_data][[0, -1]]
+    for row in rows[~is_data & ((rows < first) | (rows == last + 1))][-20:].tolist():
+        cells = grid.row(row)[: grid.lengths[row]]
+        grid.rewrite(row, _regrouped(cells, names, alone=row in (first - 1, last + 1)))
+
+
+def _regrouped(cells: list[str], names: list[str], alone: bool) -> list[str]:
+    """A header that repeats the names, or the bare name at the tip of a triangle, joined alike."""
+    known, grouped = set(names), []
+    while cells:
+        size = next((k for k in range(6, 1, -1) if " ".join(cells[:k]) in known), 1)
+        grouped.append(" ".join(cells[:size]))
+        cells = cells[size:]
+    bare = alone and len(grouped) < min(4, len(names)) and not known.intersection(grouped)
+    return [" ".join(grouped)] if bare and len(grouped) == 2 else grouped

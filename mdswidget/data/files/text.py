@@ -1,0 +1,95 @@
+"""Bytes to lines, and lines to cells."""
+
+import csv
+import re
+from collections.abc import Iterable, Iterator
+
+from charset_normalizer import from_bytes
+
+from mdswidget.data.files.grid import Grid
+from mdswidget.data.files.layout import table_in
+from mdswidget.data.files.numbers import looks_numeric
+from mdswidget.data.table import Table
+from mdswidget.errors import InputError
+
+_DELIMITERS = "\t;,| "
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
+# The lines that Markdown and printed tables draw under a header.
+_RULE = re.compile(r"[ |+:]*[-=_]{3,}[-=_ |+:]*")
+_NOT_A_TABLE = "Save the table as CSV, as tab-separated text or as an Excel workbook."
+
+
+def decoded(contents: bytes | str) -> str:
+    if isinstance(contents, bytes):
+        match = from_bytes(contents, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
+        contents = "\0" if match is None else str(match)
+    if _CONTROL.search(contents, 0, 100_000) or "\0" in contents:
+        raise InputError(f"The file is not text in UTF-8, UTF-16 or Windows-1252. {_NOT_A_TABLE}")
+    if re.match(
+        r"\ufeff?\s*(\{\s*\"|\[\s*[\[{]|<\?xml|<!doctype|<html|%PDF)", contents, re.IGNORECASE
+    ):
+        raise InputError(f"The file is JSON, markup or a PDF, and not a table. {_NOT_A_TABLE}")
+    return contents
+
+
+def lines_of(text: str) -> list[str]:
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    lines = text.split("\n")
+    lines[0], lines[-1] = lines[0].lstrip("\ufeff"), lines[-1].rstrip("\x1a")
+    return lines
+
+
+def _delimiter(lines: list[str]) -> str:
+    """The one that sets the most numbers free.
+
+    Sniffers look for rows of equal length, which a triangle does not have.
+    """
+    sample = [line[:2000] for line in lines[:: 1 + len(lines) // 60] if not line.startswith("# ")]
+
+    def score(delimiter: str) -> tuple[int, int]:
+        rows = [next(csv.reader([line], delimiter=delimiter), []) for line in sample]
+        split = [row for row in rows if len(row) > 1]
+        numbers = sum(looks_numeric(cell) for row in split for cell in row)
+        # Text has numbers between its spaces too, so a true delimiter on every line outranks them.
+        return (numbers, len(split)) if delimiter != " " else (numbers, 0)
+
+    best = max(_DELIMITERS, key=score)
+    if best == " " and (rival := max("\t;,|", key=score)):
+        filled = [line for line in sample if line.strip()]
+        if score(rival)[0] >= 0.8 * len(filled) and score(rival)[0] * 2 > score(" ")[0]:
+            return rival
+    return best if any(score(best)) else " "
+
+
+def _split(lines: Iterable[str], delimiter: str) -> Iterator[list[str]]:
+    """One row for each line, so that messages can give line numbers."""
+    if delimiter == " ":
+        lines = (line.replace("\t", " ").replace("\xa0", " ").strip() for line in lines)
+    ended = ("\n" if _RULE.fullmatch(line) else line + "\n" for line in lines)
+    reader = csv.reader(ended, delimiter=delimiter, skipinitialspace=True)
+    swallowed_row = re.compile(rf"\n.*({re.escape(delimiter)}[-\d.]+){{2}}|\n$")
+    done = 0
+    try:
+        for row in reader:
+            if reader.line_num > done + 1 and any(
+                swallowed_row.search(cell[:5000]) for cell in row
+            ):
+                raise csv.Error("a quotation mark is never closed")
+            yield row
+            yield from [[]] * (reader.line_num - done - 1)
+            done = reader.line_num
+    except csv.Error as error:
+        raise InputError(f"Cannot split line {done + 1} into cells: {error}. Correct it.") from None
+
+
+def _consumed(lines: list[str]) -> Iterator[str]:
+    lines.reverse()
+    while lines:
+        yield lines.pop()
+
+
+def read_delimited(lines: list[str], decimal: str | None) -> Table:
+    """Empties `lines` as it goes, to keep the memory of a large file down."""
+    delimiter = _delimiter(lines)
+    return table_in(Grid(_split(_consumed(lines), delimiter), delimiter, decimal))
