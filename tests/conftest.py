@@ -26,9 +26,7 @@ def reference(shared):
         path = shared / "reference" / name
         if path.suffix == ".json":
             return json.loads(path.read_text())
-        frame = pd.read_csv(
-            path, dtype={"label": str}, keep_default_na=False, float_precision="round_trip"
-        )
+        frame = pd.read_csv(path, dtype={"label": str}, keep_default_na=False)
         return frame.set_index("label").rename_axis(None)
 
     return read

@@ -2,7 +2,7 @@
 
 from mdswidget.compute.compiler import exact_kernel, kernel
 from mdswidget.compute.memory import require_memory
-from mdswidget.compute.threads import row_blocks, run_all, serial_blas, spans
+from mdswidget.compute.threads import row_blocks, run_all, serial_blas, shares, spans
 
 __all__ = [
     "exact_kernel",
@@ -11,5 +11,6 @@ __all__ = [
     "row_blocks",
     "run_all",
     "serial_blas",
+    "shares",
     "spans",
 ]

@@ -78,6 +78,12 @@ def spans(count: int, cost: float) -> list[Span]:
     return list(pairwise(count * part // parts for part in range(parts + 1)))
 
 
+def shares(count: int, cost: float) -> list[slice]:
+    """Like `spans`, but one to a core: for items whose results do not depend on their company."""
+    parts = max(1, min(count, _thread_count(), int(count * cost // _LEAST_BLOCK)))
+    return [slice(count * part // parts, count * (part + 1) // parts) for part in range(parts)]
+
+
 @lru_cache(maxsize=64)
 def row_blocks(n: int, cost: float = 1) -> tuple[Span, ...]:
     """Cut the rows of a condensed vector into (first, last) spans of equally many pairs."""

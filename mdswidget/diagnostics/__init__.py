@@ -1,0 +1,1 @@
+"""What a map hides, and how to read it."""

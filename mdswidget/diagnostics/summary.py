@@ -1,0 +1,88 @@
+"""A solution in words."""
+
+import numpy as np
+
+from mdswidget import __version__
+from mdswidget.diagnostics.measures import Measures
+from mdswidget.diagnostics.notes import counted
+from mdswidget.fitting import Problem, Report
+from mdswidget.fitting.scores import quality
+
+
+class Text(str):
+    """A string that a notebook shows as it reads, not with its quotes and escapes."""
+
+    def __repr__(self) -> str:
+        return str(self)
+
+
+def _method(problem: Problem) -> str:
+    method, settings = problem.method, problem.settings
+    detail = ""
+    if method.uses_graph:
+        neighbours = counted(problem.n_neighbors, "nearest neighbour")
+        detail = neighbours if settings.radius is None else f"radius {settings.radius:g}"
+        if settings.cut_edges:
+            detail += f", {counted(len(settings.cut_edges), 'edge')} cut"
+    elif method.uses_perplexity:
+        detail = f"perplexity {settings.perplexity:g}"
+    elif method.model == "ordinal":
+        detail = f"{settings.ties} ties"
+    elif problem.corrected:
+        detail = "Cailliez's correction"
+    return f"{method.title} ({detail})" if detail else method.title
+
+
+def _percent(value: float) -> str:
+    return f"{value:.2%}" if np.isfinite(value) else "undefined"
+
+
+def methods_sentence(measures: Measures, report: Report | None) -> str:
+    problem, k = measures.problem, measures.coordinates.shape[1]
+    data, stress = problem.dataset.description.removesuffix(" in"), measures.score.stress
+    estimated = "an estimated " if problem.has_landmarks else ""
+    fit = f"{estimated}stress (Kruskal's formula 1) of {stress:.4f}"
+    if report is None:
+        return (
+            f"A map of the data ({data}) in {counted(k, 'dimension')} has {fit} under the "
+            f"{problem.method.model} model (mdswidget {__version__})."
+        )
+    how = f" from {len(problem.rows):,} landmarks" * (
+        problem.has_landmarks and not problem.components_of_all
+    )
+    if report.starts > 1:
+        how += (
+            f", keeping the best of {report.starts} starts (seed {problem.settings.random_state})"
+        )
+    return (
+        f"The data ({data}) were mapped in {counted(k, 'dimension')} by {_method(problem)} in "
+        f"mdswidget {__version__}{how}, giving {fit}."
+    )
+
+
+def summary(
+    measures: Measures, report: Report | None, successes: int | None, notes: tuple[str, ...]
+) -> Text:
+    problem, score = measures.problem, measures.score
+    rows = {
+        "Data": problem.dataset.description,
+        "Dimensions": str(measures.coordinates.shape[1]),
+        "Stress, formula 1": f"{_percent(score.stress)} ({quality(score.stress)})",
+        "Stress, formula 2": _percent(score.stress2),
+        "Raw stress": f"{score.raw:.6g}",
+        "Spearman": f"{measures.spearman:.4f}",
+    }
+    if report and report.eigenvalues is not None:
+        rows["Eigenvalues"] = ", ".join(f"{value:.6g}" for value in report.eigenvalues[:8])
+    if report and report.divergence is not None:
+        rows["KL divergence"] = f"{report.divergence:.4f}"
+    if report and successes is not None:
+        rows["Starts"] = f"{successes} of {report.starts} found the best value"
+        if not successes:
+            rows["Starts"] += ", which came from moving single points to better places"
+    if report and report.reason:
+        rows["Descent"] = f"stopped because {report.reason}"
+    lines = [_method(problem) if report else f"A given map, under the {problem.method.model} model"]
+    lines += [f"  {name:<19}{value}" for name, value in rows.items()]
+    lines += [f"Note: {note}" for note in notes]
+    return Text("\n".join([*lines, "", methods_sentence(measures, report)]))

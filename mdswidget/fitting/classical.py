@@ -1,0 +1,123 @@
+"""Classical scaling: the leading eigenvectors of the double-centred squared dissimilarities."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from mdswidget.arrays import Floats
+from mdswidget.compute import require_memory, run_all
+from mdswidget.geometry.eigen import dense_eigenpairs, leading_eigenpairs, prefers_dense
+from mdswidget.geometry.pair_kernels import squared_product
+from mdswidget.geometry.pairs import Pairs, power_of_two_above, rows_of
+
+# Up to this many features, the covariance matrix is quicker than iterating.
+_MOST_COVARIED = 200
+
+
+def inner_products(pairs: Pairs, power: int = 2) -> Floats:
+    """The double-centred matrix of −δ²/2, in multiples of `pairs.unit`."""
+    require_memory(
+        40 * pairs.n**2, f"Decomposing the matrix of {pairs.n:,} objects", "Ask for fewer axes."
+    )
+    matrix = rows_of(pairs.values, pairs.n, np.arange(pairs.n))
+    matrix /= pairs.unit
+    matrix **= power
+    matrix -= matrix.mean(axis=0)
+    matrix -= matrix.mean(axis=1, keepdims=True)
+    matrix *= -0.5
+    return matrix
+
+
+def times_squares(pairs: Pairs, vectors: Floats) -> Floats:
+    """`vectors` times the matrix of δ², in multiples of `pairs.unit`."""
+
+    def over(block: tuple[int, int, slice]) -> Floats:
+        first, last, part = block
+        product = np.zeros(vectors.shape)
+        squared_product(pairs.values[part], 1 / pairs.unit, vectors, first, last, product)
+        return product
+
+    return np.sum(run_all(over, list(pairs.blocks(2))), axis=0)
+
+
+def _eigenpairs(pairs: Pairs, k: int, tolerance: float, sign: int = 1) -> tuple[Floats, Floats]:
+    if prefers_dense(pairs.n, k):
+        return dense_eigenpairs(sign * inner_products(pairs), k)
+
+    def product(vectors: Floats) -> Floats:
+        image = times_squares(pairs, vectors)
+        return -0.5 * sign * (image - image.mean(axis=1, keepdims=True))
+
+    return leading_eigenpairs(product, pairs.n, k, tolerance)
+
+
+def _map(values: Floats, vectors: Floats, unit: float) -> tuple[Floats, Floats]:
+    """Coordinates and eigenvalues in the input's units. Axes with no variance are flat."""
+    values = np.where(np.abs(values) > 1e-13 * values[0], values, 0.0)
+    coordinates = vectors.T * (np.sqrt(np.maximum(values, 0)) * unit)
+    with np.errstate(over="ignore"):
+        return coordinates, values * unit * unit
+
+
+def classical(pairs: Pairs, k: int, tolerance: float = 1e-10) -> tuple[Floats, Floats]:
+    """The map of complete pairs, and its eigenvalues."""
+    return _map(*_eigenpairs(pairs, k, tolerance), pairs.unit)
+
+
+def least_eigenvalue(pairs: Pairs) -> float:
+    """The most negative eigenvalue, in multiples of `pairs.unit` squared."""
+    return -float(_eigenpairs(pairs, 1, 1e-4, sign=-1)[0][0])
+
+
+def cailliez_constant(pairs: Pairs) -> float:
+    """The least constant whose addition to every pair leaves no eigenvalue negative.
+
+    Cailliez (1983) has it as an eigenvalue of a matrix of order 2n. It is also the last zero of
+    the least eigenvalue of B(δ²) + 2c·B(δ) + c²/2, so take that eigenvalue's vector, move c to
+    where it is no longer negative, and repeat: a few symmetric problems instead.
+    """
+    squares, plain = inner_products(pairs), inner_products(pairs, power=1)
+    constant = 0.0
+    for _ in range(50):
+        matrix = -(squares + 2 * constant * plain)
+        if prefers_dense(pairs.n, 1):
+            vector = dense_eigenpairs(matrix, 1)[1][0]
+        else:
+            vector = leading_eigenpairs(matrix.__rmatmul__, pairs.n, 1, 1e-8)[1][0]
+        a, b = vector @ squares @ vector, vector @ plain @ vector
+        if a + 2 * constant * b + constant**2 / 2 > -1e-12 * np.trace(squares):
+            break
+        constant = -2 * b + np.sqrt(4 * b * b - 2 * a)
+    return float(constant * pairs.unit)
+
+
+def principal_components(features: Any, k: int, tolerance: float = 1e-10) -> tuple[Floats, Floats]:
+    """The classical map of Euclidean distances and its eigenvalues, without forming the pairs."""
+    n, width = features.shape
+    if isinstance(features, np.ndarray):
+        features = features - features.mean(axis=0)
+    unit = power_of_two_above(max(features.max(), -features.min()))
+    if isinstance(features, np.ndarray):
+        features /= unit
+        if width <= min(n, max(_MOST_COVARIED, 20 * k)):
+            values, axes = dense_eigenpairs(features.T @ features, k)
+            scores = np.pad(features @ axes.T, [(0, 0), (0, k - len(axes))])
+            values = np.pad(values, (0, k - len(axes)))
+            return _map(values, scores.T / np.sqrt(np.where(values > 0, values, 1))[:, None], unit)
+    else:
+        features = features / unit
+    product = _gram_product(features)
+    if prefers_dense(n, k):
+        return _map(*dense_eigenpairs(product(np.eye(n) - 1 / n), k), unit)
+    return _map(*leading_eigenpairs(product, n, k, tolerance), unit)
+
+
+def _gram_product(features: Any) -> Callable[[Floats], Floats]:
+    """Centring happens inside the product, so a sparse table stays sparse."""
+
+    def product(vectors: Floats) -> Floats:
+        image = np.asarray((vectors @ features) @ features.T)
+        return image - image.mean(axis=1, keepdims=True)
+
+    return product

@@ -1,0 +1,106 @@
+"""The fitted relation between dissimilarity and distance: a straight line or monotone steps."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from mdswidget.arrays import Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Line:
+    offset: float
+    slope: float
+    extent: tuple[float, float]
+
+    @property
+    def x(self) -> Floats:
+        return np.array([0.0 if self.offset == 0 else self.extent[0], self.extent[1]])
+
+    @property
+    def y(self) -> Floats:
+        return self.predict(self.x)
+
+    def predict(self, dissimilarities: Floats) -> Floats:
+        scaled = self.slope * dissimilarities
+        return scaled + self.offset if self.offset else scaled
+
+    def scaled(self, factor: float) -> "Line":
+        """The line of the same map made this many times larger."""
+        return Line(self.offset * factor, self.slope * factor, self.extent)
+
+    def disparities(self, dissimilarities: Floats, distances: Floats) -> Floats:
+        return self.predict(dissimilarities)
+
+
+@dataclass(frozen=True, eq=False)
+class Steps:
+    """Step s has the height `levels[s]` from `firsts[s]` to `lasts[s]`.
+
+    Primary ties can put several steps at one dissimilarity, which makes a riser there.
+    """
+
+    firsts: Floats
+    lasts: Floats
+    levels: Floats
+
+    @property
+    def x(self) -> Floats:
+        return np.column_stack([self.firsts[self._drawn], self.lasts[self._drawn]]).ravel()
+
+    @property
+    def y(self) -> Floats:
+        return np.repeat(self.levels[self._drawn], 2)
+
+    @property
+    def _drawn(self) -> slice:
+        """A perfect fit has a step for each pair, far more than a picture can show."""
+        return slice(None, None, -(-len(self.levels) // 4096))
+
+    def predict(self, dissimilarities: Floats) -> Floats:
+        """Distances for dissimilarities not seen in the fit; beyond them, in proportion."""
+        middles = np.append(0.0, (self.firsts + self.lasts)[self._drawn] / 2)
+        levels = np.append(0.0, self.levels[self._drawn])
+        beyond = np.maximum(dissimilarities / self.lasts[-1], 1)
+        return np.interp(dissimilarities, middles, levels) * beyond
+
+    def scaled(self, factor: float) -> "Steps":
+        return Steps(self.firsts, self.lasts, self.levels * factor)
+
+    def disparities(self, dissimilarities: Floats, distances: Floats) -> Floats:
+        """A pair on a riser keeps its distance; any other goes to the nearest step at its δ."""
+        top = len(self.levels) - 1
+        high = np.maximum(np.searchsorted(self.firsts, dissimilarities, "right") - 1, 0)
+        low = np.minimum(np.searchsorted(self.lasts, dissimilarities, "left"), top)
+        fitted = np.clip(distances, self.levels[np.minimum(low, high)], self.levels[high])
+        return np.where(np.isnan(dissimilarities), np.nan, fitted)
+
+
+Curve = Line | Steps
+
+
+def least_squares(moments: Floats, with_offset: bool) -> tuple[Floats, Floats]:
+    """The offset and slope of d on δ, from Σw, Σwδ, Σwδ², Σwd and Σwδd along the first axis."""
+    mass, x, xx, y, xy = moments[:5]
+    if not with_offset:
+        return np.zeros_like(xy), xy / xx
+    spread = xx - x * x / mass
+    slope = (xy - x * y / mass) / np.where(spread > 1e-13 * xx, spread, np.inf)
+    return (y - slope * x) / mass, slope
+
+
+def moments_of(dissimilarities: Floats, distances: Floats, weights: Floats | None) -> Floats:
+    """What `least_squares` needs and then Σwd², for each row of `distances`."""
+    if weights is None or not len(weights):
+        mass, x, y = len(dissimilarities), dissimilarities, distances
+    else:
+        mass, x, y = weights.sum(), weights * dissimilarities, weights * distances
+    sums = (
+        mass,
+        x.sum(),
+        np.vecdot(x, dissimilarities),
+        y.sum(axis=-1),
+        np.vecdot(y, dissimilarities),
+        np.vecdot(y, distances),
+    )
+    return np.array(np.broadcast_arrays(*sums), float)

@@ -1,0 +1,169 @@
+"""A map that someone is pulling at: local descent around held points, a slice at a time."""
+
+from time import perf_counter
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from mdswidget.arrays import Floats
+from mdswidget.compute import serial_blas
+from mdswidget.fitting import tsne
+from mdswidget.fitting.constraints import Constrained, Projection, in_place, together
+from mdswidget.fitting.curve import Curve
+from mdswidget.fitting.descent import Descent, Objective
+from mdswidget.fitting.objectives import stress_objective, tolerance_for
+from mdswidget.fitting.placement import with_the_rest
+from mdswidget.fitting.problem import Problem
+from mdswidget.fitting.report import Work
+from mdswidget.geometry.pairs import power_of_two_above
+
+_ONLY = np.zeros(1, int)
+
+
+class Relaxation:
+    """Starts from exactly these coordinates. Under a classical method nothing moves by itself."""
+
+    def __init__(self, problem: Problem, coordinates: Floats) -> None:
+        self.problem = problem
+        self.coordinates: Floats = np.array(coordinates, float)
+        method, pairs = problem.method, problem.pairs
+        self._stress = stress_objective(pairs, method.model, problem.settings.ties)
+        self._objective: Objective = self._stress
+        self._unit, self._tolerance = pairs.unit, tolerance_for(pairs.n)
+        if method.fit == "tsne":
+            self._objective, self._unit = tsne.Divergence(problem), 1.0
+            self._tolerance = tsne.TOLERANCE
+        self._free = np.ones(problem.dataset.n, bool)
+        self._passive = np.ones(problem.dataset.n, bool)
+        self._passive[problem.rows] = False
+        self._descent: Descent | None = None
+        self._constrained = Constrained(self._objective, lambda moves: moves)
+        self._placing: Work[Floats] | None = None
+        self._reading: tuple[float, Curve] | None = None
+        self._disturbed = True
+        self.done = False
+        self.hold([])
+
+    def _points(self) -> Floats:
+        return np.ascontiguousarray(self.coordinates[self.problem.rows].T) / self._unit
+
+    def hold(self, indices: ArrayLike) -> None:
+        """Fix exactly these objects where they are."""
+        self._free = np.ones(len(self._free), bool)
+        self._free[np.asarray(indices, int)] = False
+        self._constrained = Constrained(self._objective, self._projection(), self._points()[None])
+        self._descent = None
+        self._disturb()
+
+    def _projection(self) -> Projection:
+        problem = self.problem
+        free = self._free[problem.rows]
+        steps: list[Projection] = []
+        if (
+            problem.method.iterative
+            and (originals := problem.subjects.direct.originals) is not None
+        ):
+            points = self._points()
+            joined = free & free[originals] & (points == points[:, originals]).all(axis=0)
+            steps.append(together(np.where(joined, originals, np.arange(len(free)))))
+        if not free.all():
+            steps.append(in_place(self._points(), free, problem.method.model != "ratio"))
+
+        def project(moves: Floats) -> Floats:
+            for step in steps:
+                moves = step(moves)
+            return moves
+
+        return project
+
+    def move(self, indices: ArrayLike, positions: ArrayLike) -> None:
+        """Put these objects there, holding them if they were free."""
+        chosen = np.asarray(indices, int)
+        if self._free[chosen].any():
+            self.hold(np.union1d(np.flatnonzero(~self._free), chosen))
+        self.coordinates = self.coordinates.copy()
+        self.coordinates[chosen] = positions
+        held = ~self._free[self.problem.rows]
+        self._constrained.origin = np.where(held, self._points(), self._constrained.origin)
+        self._reading = None
+        self._disturb()
+
+    def _disturb(self) -> None:
+        self._disturbed, self._placing = True, None
+        self.done = not self.problem.method.iterative
+
+    def step(self, seconds: float = np.inf, most_steps: int | None = None) -> None:
+        """Work for about this long, or until the points have moved `most_steps` times."""
+        if self.done or most_steps == 0:
+            return
+        deadline = perf_counter() + seconds
+        with serial_blas():
+            if self._placing is None:
+                self._descend(deadline, np.inf if most_steps is None else most_steps)
+            while self._placing is not None and perf_counter() < deadline:
+                self._place()
+
+    def _descend(self, deadline: float, most_steps: float) -> None:
+        # The first evaluation after a change only measures.
+        moves = -1 if self._disturbed else 0
+        if self._descent is None:
+            self._descent = Descent(self._constrained, self._points()[None], self._tolerance, 1000)
+        elif self._disturbed:
+            self._descent.restart(self._points()[None])
+        descent, self._disturbed = self._descent, False
+        while not descent.done:
+            descent.step()
+            moves += descent.moved
+            if descent.moved and moves > 0 and (moves >= most_steps or perf_counter() >= deadline):
+                break
+        self._take(self._constrained.allowed(descent.maps)[0].T * self._unit)
+        measured = descent.moved and self._objective is self._stress
+        self._reading = self._stress.reading() if measured else None
+        if descent.done and self._passive.any():
+            self._placing = with_the_rest(self.problem, self.coordinates[self.problem.rows])
+        elif descent.done:
+            self.done = True
+
+    def _take(self, fitted: Floats) -> None:
+        """Move the free fitted objects there. The others ride along until they can be placed."""
+        rows, old = self.problem.rows, self.coordinates
+        free, new = self._free[rows], old.copy()
+        new[rows[free]] = fitted[free]
+        if (riding := self._passive & self._free).any() and free.any():
+            before, shifts = old[rows[free]], fitted[free] - old[rows[free]]
+            centre = before.mean(axis=0)
+            strain = np.linalg.lstsq(before - centre, shifts - shifts.mean(axis=0), rcond=1e-6)[0]
+            new += riding[:, None] * ((old - centre) @ strain + shifts.mean(axis=0))
+        self.coordinates = new
+
+    def _place(self) -> None:
+        work, self._placing = self._placing, None
+        assert work is not None
+        try:
+            next(work)
+            self._placing = work
+        except StopIteration as stop:
+            self.coordinates = np.where(self._free[:, None], stop.value, self.coordinates)
+            self.done = True
+
+    def _read(self) -> tuple[float, Curve]:
+        if self._reading is None:
+            own = self.coordinates[self.problem.rows]
+            # A map in units of its own is brought near the data's, where no digits are lost.
+            factor = 1.0
+            if self.problem.method.fit == "tsne":
+                factor = self.problem.pairs.unit / power_of_two_above(np.ptp(own))
+            points = np.ascontiguousarray(own.T) * (factor / self.problem.pairs.unit)
+            self._stress.evaluate(points[None], _ONLY)
+            stress, curve = self._stress.reading()
+            self._reading = stress, curve.scaled(1 / factor)
+        return self._reading
+
+    @property
+    def stress(self) -> float:
+        """Formula 1 over the fitted pairs, to the precision of the descent."""
+        return self._read()[0]
+
+    @property
+    def curve(self) -> Curve:
+        return self._read()[1]

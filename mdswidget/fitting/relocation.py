@@ -1,0 +1,44 @@
+"""Move single points to better places, across ridges that no descent would climb."""
+
+import numpy as np
+
+from mdswidget.arrays import Floats
+from mdswidget.compute import run_all
+from mdswidget.fitting.lone_points import LoneStress, spread_candidates
+from mdswidget.fitting.report import Update, Work
+from mdswidget.fitting.stress import Stress
+from mdswidget.geometry.pairs import row_batches, rows_of
+
+_CANDIDATES = 48
+_BATCHES_A_SLICE = 16
+
+
+def relocated(objective: Stress, points: Floats) -> Work[tuple[Floats, int]]:
+    """The map with each point at the best place found for it alone, and how many have moved."""
+    pairs, n = objective.pairs, objective.pairs.n
+    disparities = objective.disparities(points)
+    candidates, reach = spread_candidates(points, _CANDIDATES)
+    # Nearer than this, a candidate would only lead the point back to where it is.
+    near = 0.5 * np.sqrt(points.var(axis=1).sum())
+    moved, reach = points.T.copy(), reach.astype(pairs.precision)
+
+    def over(batch: slice) -> int:
+        rows = np.arange(n)[batch]
+        weights = rows_of(objective.weights, n, rows) if len(objective.weights) else None
+        lone = LoneStress(points, rows_of(disparities, n, rows), weights)
+        away = reach.T[rows]
+        # A point is no anchor for itself: its own term, d², comes off again.
+        own = float(weights is None)
+        costs = np.where(away > near, lone.costs(reach) - own * away * away, np.inf)
+        here, _ = lone.evaluate(moved[rows], np.arange(len(rows)))
+        there, values = lone.descend(candidates[costs.argmin(axis=1)], 1e-3, 5)
+        jumps = ((there - moved[rows]) ** 2).sum(axis=1)
+        better = (values - own * jumps / 2 < here) & (jumps > (near / 4) ** 2)
+        moved[rows[better]] = there[better]
+        return int(better.sum())
+
+    batches, count = row_batches(n, n), 0
+    for first in range(0, len(batches), _BATCHES_A_SLICE):
+        count += sum(run_all(over, batches[first : first + _BATCHES_A_SLICE]))
+        yield Update("Moving points to better places", first / len(batches))
+    return np.ascontiguousarray(moved.T), count

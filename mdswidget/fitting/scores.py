@@ -1,0 +1,194 @@
+"""The exact figures of a finished map, in float64 and in little more memory than the pairs."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from mdswidget.arrays import Bools, Floats, Ints
+from mdswidget.compute import run_all
+from mdswidget.fitting.curve import Curve, Line, Steps, least_squares, moments_of
+from mdswidget.fitting.monotone_kernels import pool
+from mdswidget.geometry.pairs import Pairs, power_of_two_above
+from mdswidget.geometry.ranking import listed_distances
+
+MODELS = ("ratio", "interval", "ordinal")
+# Kruskal's words, each up to a value of formula 1.
+QUALITY = ((1e-7, "perfect"), (0.025, "excellent"), (0.05, "good"), (0.1, "fair"), (0.2, "poor"))
+_RANKED_AT_ONCE = 1_000_000
+
+
+def quality(stress: float, formula: int = 1) -> str:
+    return next((word for top, word in QUALITY if stress <= top * formula), "worse than poor")
+
+
+@dataclass(frozen=True)
+class Score:
+    raw: float
+    stress: float
+    stress2: float
+    curve: Curve
+
+
+def _normalised(coordinates: Floats) -> tuple[Floats, float]:
+    """The map with one row per axis, in a unit that keeps its squares safe."""
+    unit = power_of_two_above(np.abs(coordinates).max())
+    return np.ascontiguousarray(coordinates.T) / unit, unit
+
+
+def score(pairs: Pairs, coordinates: Floats, model: str, ties: str = "primary") -> Score:
+    points, unit = _normalised(coordinates)
+    if model == "ordinal":
+        raw, mass, total, squares, curve = _fit_steps(pairs, points, unit, ties == "primary")
+    else:
+        raw, mass, total, squares, curve = _fit_line(pairs, points, unit, model == "interval")
+    spread = squares - total * total / mass
+    # With all distances equal, formula 2 divides by zero.
+    undefined = 0.0 if raw <= 1e-20 * squares else float("inf")
+    stress2 = (raw / spread) ** 0.5 if spread > 1e-14 * squares else undefined
+    stress = (raw / squares) ** 0.5 if squares else 1.0
+    return Score(raw * unit * unit, stress, stress2, curve)
+
+
+def _fit_line(
+    pairs: Pairs, points: Floats, unit: float, with_offset: bool
+) -> tuple[float, float, float, float, Curve]:
+    origin = pairs.extent[0] if with_offset else 0.0
+    blocks = list(pairs.small_blocks())
+
+    def measure(block: tuple[int, int, slice]) -> tuple[Floats, Floats, Floats | None]:
+        first, last, part = block
+        values = pairs.values[part] - origin if origin else pairs.values[part]
+        weights = None if pairs.weights is None else pairs.weights[part]
+        return values * (1 / pairs.unit), pairs.distances(points, first, last), weights
+
+    def residual_squares(block: tuple[int, int, slice]) -> float:
+        values, residuals, weights = measure(block)
+        values *= slope
+        residuals -= values
+        if with_offset:
+            residuals -= offset
+        return float(residuals @ (residuals if weights is None else weights * residuals))
+
+    moments = np.sum(run_all(lambda block: moments_of(*measure(block)), blocks), axis=0)
+    offset, slope = map(float, least_squares(moments, with_offset))
+    # A second pass, since the moments alone lose half the digits of a small stress.
+    raw = sum(run_all(residual_squares, blocks))
+    per_input = slope * (unit / pairs.unit)
+    line = Line(offset * unit - per_input * origin, per_input, pairs.extent)
+    return raw, float(moments[0]), float(moments[3]), float(moments[5]), line
+
+
+def _pooled(sums: Floats, masses: Floats) -> tuple[Floats, Floats, Ints]:
+    sums, masses, stops = sums.copy(), masses.copy(), np.empty(len(sums), np.int64)
+    count = pool(sums, masses, stops)
+    return sums[:count].copy(), masses[:count].copy(), stops[:count]
+
+
+def _order_ties(distances: Floats, tied: Bools) -> Ints:
+    """The permutation that sorts each run of ties by distance."""
+    runs = np.cumsum(~tied)
+    order = np.argsort(distances)
+    if runs[-1] == 1:
+        return order
+    # A stable sort of 16-bit keys is a radix sort.
+    return order[np.argsort(runs.astype(np.min_scalar_type(runs[-1]))[order], kind="stable")]
+
+
+def _distances(points: Floats, ends: Ints) -> Floats:
+    distances = np.empty(len(ends))
+    listed_distances(points, ends, distances)
+    return distances
+
+
+def _fit_steps(
+    pairs: Pairs, points: Floats, unit: float, primary: bool
+) -> tuple[float, float, float, float, Curve]:
+    """Pool each chunk of the ranking alone and then the chunks' blocks: the order is free."""
+    ranking = pairs.ranking
+
+    def pool_chunk(chunk: slice) -> tuple[Floats, ...]:
+        ends, tied = ranking.ends[chunk], ranking.tied[chunk]
+        d = _distances(points, ends)
+        w = np.ones(len(d)) if pairs.weights is None else ranking.look_up(pairs.weights, ends)
+        if primary and tied.any():
+            order = _order_ties(d, tied)
+            d, w = d[order], w[order]
+        weighted = w * d
+        if primary:
+            sums, masses, stops = _pooled(weighted, w)
+        else:
+            runs = np.flatnonzero(~tied)
+            sums, masses, stops = _pooled(np.add.reduceat(weighted, runs), np.add.reduceat(w, runs))
+            stops = np.append(runs, len(d))[stops]
+        sizes = np.diff(stops, prepend=0)
+        residuals = d - np.repeat(sums / masses, sizes)
+        firsts, lasts = (
+            ranking.look_up(pairs.values, ends[at]) for at in (stops - sizes, stops - 1)
+        )
+        return sums, masses, firsts, lasts, np.array([(w * residuals) @ residuals, weighted @ d])
+
+    sums, masses, firsts, lasts, totals = map(
+        np.concatenate, zip(*run_all(pool_chunk, ranking.chunks), strict=True)
+    )
+    within, squares = totals.reshape(-1, 2).sum(axis=0).tolist()
+    step_sums, step_masses, stops = _pooled(sums, masses)
+    levels, sizes = step_sums / step_masses, np.diff(stops, prepend=0)
+    between = float(masses @ (sums / masses - np.repeat(levels, sizes)) ** 2)
+    curve = Steps(firsts[stops - sizes], lasts[stops - 1], levels * unit)
+    return within + between, float(masses.sum()), float(sums.sum()), squares, curve
+
+
+def point_shares(pairs: Pairs, coordinates: Floats, curve: Curve) -> Floats:
+    """Each point's share of raw stress; equal shares when there is none."""
+    points, unit = _normalised(coordinates)
+
+    def over(block: tuple[int, int, slice]) -> Floats:
+        first, last, part = block
+        d = pairs.distances(points, first, last)
+        squares = (d - curve.disparities(pairs.values[part], d * unit) / unit) ** 2
+        if pairs.weights is not None:
+            squares *= pairs.weights[part]
+        return pairs.sum_by_object(squares, first, last)
+
+    sums = np.sum(run_all(over, list(pairs.small_blocks())), axis=0)
+    return sums / sums.sum() if sums.any() else np.full(pairs.n, 1 / pairs.n)
+
+
+def _midranks(tied: Bools, before: float) -> Floats:
+    """Ranks of sorted values, ties sharing their mean, where the first has rank `before`."""
+    if not tied.any():
+        return np.arange(len(tied)) + before
+    runs = np.flatnonzero(~tied)
+    sizes = np.diff(runs, append=len(tied))
+    return np.repeat(runs + (sizes - 1) / 2 + before, sizes)
+
+
+def spearman(pairs: Pairs, coordinates: Floats) -> float:
+    """The rank correlation of dissimilarity and distance over the observed pairs.
+
+    Distances are ranked one range at a time, so that no array as long as the pairs is needed.
+    """
+    ranking, (points, _) = pairs.ranking, _normalised(coordinates)
+    count = len(ranking.ends)
+    middle = (count - 1) / 2
+    sample = _distances(points, np.ascontiguousarray(ranking.ends[:: max(1, count // 10_000)]))
+    ranges = min(32, -(-count // _RANKED_AT_ONCE))
+    edges = [0.0, *np.quantile(sample, np.arange(1, ranges) / ranges), np.inf]
+
+    def over(band: int) -> Floats:
+        below, distances, ranks = 0, [], []
+        for chunk in ranking.chunks:
+            d = _distances(points, ranking.ends[chunk])
+            above = d >= edges[band]
+            below += len(d) - np.count_nonzero(above)
+            inside = np.flatnonzero(above & (d < edges[band + 1]))
+            distances.append(d[inside])
+            ranks.append(_midranks(ranking.tied[chunk], chunk.start - middle)[inside])
+        d = np.concatenate(distances)
+        order = np.argsort(d)
+        x = np.concatenate(ranks)[order]
+        y = _midranks(np.diff(d[order], prepend=-1) == 0, below - middle)
+        return np.array([x @ y, x @ x, y @ y])
+
+    xy, xx, yy = np.sum(run_all(over, range(ranges)), axis=0)
+    return float(xy / np.sqrt(xx * yy)) if xx and yy else float("nan")

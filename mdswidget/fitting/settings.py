@@ -1,0 +1,112 @@
+"""Everything that decides a fit besides the data, and the checks on it."""
+
+from dataclasses import dataclass, replace
+from math import inf
+from numbers import Integral, Real
+from typing import Any
+
+from mdswidget.data import Dataset
+from mdswidget.errors import InputError, check_choice
+from mdswidget.fitting.methods import METHODS
+
+MOST_EXACT = 10_000
+"""Feature tables with more rows are fitted through landmarks."""
+DEFAULT_LANDMARKS = 2_000
+MOST_OBJECTS = 65_535
+"""Among which all pairs are formed, memory permitting."""
+MOST_FOR_TSNE = 10_000
+MOST_STARTS = 10_000
+
+
+@dataclass(frozen=True)
+class Settings:
+    """None means the default for the data at hand. Objects are named by their row numbers."""
+
+    method: str = "metric"
+    n_components: int | None = None
+    n_neighbors: int | None = None
+    radius: float | None = None
+    perplexity: float | None = None
+    ties: str = "primary"
+    n_init: int | None = None
+    random_state: int = 0
+    landmarks: int | None = None
+    cailliez: bool = False
+    cut_edges: frozenset[tuple[int, int]] = frozenset()
+    omitted_points: frozenset[int] = frozenset()
+    omitted_pairs: frozenset[tuple[int, int]] = frozenset()
+
+
+def whole_number(name: str, value: Any, least: int, most: float, why: str = "") -> int:
+    if isinstance(value, bool) or not isinstance(value, Integral):
+        raise InputError(f"{name} must be a whole number, not {value!r}.")
+    if not least <= int(value) <= most:
+        span = f"at least {least}" if most == inf else f"from {least} to {most:,}"
+        raise InputError(f"{name} must be {span}{why}, not {value}.")
+    return int(value)
+
+
+def _positive(name: str, value: Any) -> float:
+    if isinstance(value, bool) or not isinstance(value, Real) or not 0 < float(value) < inf:
+        raise InputError(f"{name} must be a positive number, not {value!r}.")
+    return float(value)
+
+
+def _landmarks(landmarks: int | None, dataset: Dataset) -> int | None:
+    if landmarks is None:
+        many = dataset.features is not None and dataset.n > MOST_EXACT
+        return DEFAULT_LANDMARKS if many else None
+    return min(whole_number("landmarks", landmarks, 3, inf), dataset.n)
+
+
+def _check_method(method: str, dataset: Dataset) -> None:
+    check_choice("method", method, METHODS)
+    if METHODS[method].needs_features and not dataset.euclidean:
+        raise InputError(
+            "PCA needs a table of features with no missing values, under the Euclidean metric. "
+            'For any other dissimilarities, method="classical" is its counterpart.'
+        )
+    if METHODS[method].fit == "tsne" and dataset.n > MOST_FOR_TSNE:
+        raise InputError(
+            f"t-SNE here is exact and takes up to {MOST_FOR_TSNE:,} objects, not {dataset.n:,}. "
+            "Fit a sample of them, or make the map with openTSNE or UMAP and explore that."
+        )
+
+
+def checked(settings: Settings, dataset: Dataset) -> Settings:
+    """The settings with their defaults filled in, or an `InputError`."""
+    _check_method(settings.method, dataset)
+    check_choice("ties", settings.ties, ("primary", "secondary"))
+    landmarks = _landmarks(settings.landmarks, dataset)
+    n = min(dataset.n - len(settings.omitted_points), landmarks or dataset.n)
+    if n < 2:
+        raise InputError("A map needs at least 2 objects. Leave fewer of them out.")
+    if n > MOST_OBJECTS:
+        raise InputError(
+            f"All pairs of {n:,} objects are too many; the limit is {MOST_OBJECTS:,}. "
+            "Give a number of `landmarks`, such as 2000."
+        )
+    if not isinstance(settings.cailliez, bool):
+        raise InputError(f"cailliez must be True or False, not {settings.cailliez!r}.")
+    why = f" for {n:,} objects"
+
+    def below_n(name: str, default: int) -> int:
+        value = getattr(settings, name)
+        return min(default, n - 1) if value is None else whole_number(name, value, 1, n - 1, why)
+
+    perplexity = min(30.0, max(1.0, (n - 1) // 3))
+    if settings.perplexity is not None:
+        perplexity = _positive("perplexity", settings.perplexity)
+        if not 1 <= perplexity <= n - 1:
+            raise InputError(f"perplexity must be from 1 to {n - 1:,}{why}, not {perplexity:g}.")
+    n_init = settings.n_init
+    return replace(
+        settings,
+        n_components=below_n("n_components", 2),
+        n_neighbors=below_n("n_neighbors", min(10, max(2, n // 4))),
+        radius=None if settings.radius is None else _positive("radius", settings.radius),
+        perplexity=float(perplexity),
+        n_init=None if n_init is None else whole_number("n_init", n_init, 1, MOST_STARTS),
+        random_state=whole_number("random_state", settings.random_state, 0, inf),
+        landmarks=landmarks,
+    )

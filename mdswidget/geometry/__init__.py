@@ -1,0 +1,1 @@
+"""Distances, graphs and rigid motions: geometry with no notion of a method."""

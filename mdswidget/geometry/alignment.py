@@ -1,0 +1,58 @@
+"""Rigid motions of a map: onto its principal axes, or onto another map."""
+
+import numpy as np
+
+from mdswidget.arrays import Floats
+from mdswidget.geometry.pairs import power_of_two_above
+
+
+def _centred(coordinates: Floats) -> tuple[Floats, float]:
+    centred = coordinates - coordinates.mean(axis=0)
+    unit = power_of_two_above(np.abs(centred).max())
+    return centred / unit, unit
+
+
+def distances_between(first: Floats, second: Floats) -> Floats:
+    """The distance from each of a few points to each of a few others."""
+    squares = np.zeros((len(first), len(second)))
+    for own, other in zip(first.T, second.T, strict=True):
+        squares += np.subtract.outer(own, other) ** 2
+    return np.sqrt(squares)
+
+
+def with_fixed_signs(coordinates: Floats) -> Floats:
+    """Point each centred axis towards its longer tail, which no order of the rows can change."""
+    scaled = coordinates / np.maximum(np.abs(coordinates).max(axis=0), 1e-300)
+    cubes = scaled * scaled * scaled
+    skew = cubes.mean(axis=0)
+    for axis in np.flatnonzero(np.abs(skew) < 1e-9):
+        # A symmetric axis may still lean with an earlier one.
+        leanings = np.append(scaled[:, axis] @ (cubes * scaled + cubes)[:, :axis], 1.0)
+        skew[axis] = leanings[np.argmax(np.abs(leanings) > 1e-9 * len(scaled))]
+    return coordinates * np.where(skew < 0, -1.0, 1.0)
+
+
+def on_principal_axes(coordinates: Floats) -> Floats:
+    centred, unit = _centred(coordinates)
+    axes = np.linalg.eigh(centred.T @ centred)[1][:, ::-1]
+    return with_fixed_signs(centred @ axes * unit)
+
+
+def align(moving: Floats, target: Floats, scale: bool = False) -> Floats:
+    """Shift, turn and if need be reflect `moving` onto `target`, by least squares (Procrustes).
+
+    The result has the dimensions of `moving`; axes that one of the maps lacks count as flat.
+    """
+    k = moving.shape[1]
+    target = np.pad(target[:, :k], [(0, 0), (0, max(0, k - target.shape[1]))])
+    (own, own_unit), (other, other_unit) = _centred(moving), _centred(target)
+    left, agreement, right = np.linalg.svd(own.T @ other)
+    factor = other_unit * agreement.sum() / ((own * own).sum() or 1) if scale else own_unit
+    return own @ (left @ right) * factor + target.mean(axis=0)
+
+
+def disparity(first: Floats, second: Floats) -> float:
+    """The share of two maps' variance that no shift, turn, reflection or scaling reconciles."""
+    a, b = _centred(first)[0], _centred(second)[0]
+    agreement = np.linalg.svd(a.T @ b, compute_uv=False).sum()
+    return max(0.0, float(1 - agreement**2 / ((a * a).sum() * (b * b).sum())))

@@ -1,0 +1,60 @@
+"""Group the pairs into a few thousand bins of increasing dissimilarity, without sorting them."""
+
+import numpy as np
+
+from mdswidget.arrays import Floats, Ints
+from mdswidget.compute import exact_kernel, run_all, spans
+
+_MOST_BINS = 2048
+_SAMPLE = 32_768
+_GRID = 16_384
+# A value that this share of the pairs has in common gets a bin to itself.
+_HEAVY_SHARE = 1 / 256
+
+
+@exact_kernel
+def _encode(values: Floats, edges: Floats, grid: Ints, per_cell: float, codes: Ints) -> None:
+    """Binary search, narrowed beforehand by an even grid so that it seldom takes a step."""
+    for p in range(len(values)):
+        cell = int(min(values[p] * per_cell, len(grid) - 2.0))
+        low, high = grid[cell], grid[cell + 1]
+        while low < high:
+            middle = (low + high) >> 1
+            if values[p] >= edges[middle]:
+                low = middle + 1
+            else:
+                high = middle
+        codes[p] = low
+
+
+class Bins:
+    """`codes` has each pair's bin. Equal values share a bin, and `tied` bins hold one value."""
+
+    def __init__(self, values: Floats, weights: Floats | None) -> None:
+        picks = np.random.default_rng(0).integers(len(values), size=_SAMPLE)
+        picks = np.arange(len(values)) if len(values) <= 4 * _SAMPLE else picks
+        sample = values[picks] if weights is None else values[picks][weights[picks] > 0]
+        sample = np.sort(sample if len(sample) else values[weights > 0])  # type: ignore[operator]
+        count = min(_MOST_BINS, max(16, len(sample) // 16))
+        # Quantiles resolve the bulk, and even steps the tails.
+        quantiles = sample[np.linspace(0, len(sample) - 1, 3 * count // 4).astype(int)]
+        steps = np.linspace(sample[0], sample[-1], count // 4)
+        reach = max(1, int(len(sample) * _HEAVY_SHARE))
+        heavy = np.unique(sample[reach:][sample[reach:] == sample[:-reach]])
+        edges = np.unique(np.concatenate([quantiles, steps, heavy, np.nextafter(heavy, np.inf)]))
+        self.count = len(edges) + 1
+        self.tied = np.zeros(self.count, bool)
+        self.tied[np.searchsorted(edges, heavy, side="right")] = True
+        self.lows = np.concatenate([[0.0], edges])
+        """The least value that each bin can hold."""
+
+        per_cell = _GRID / (sample[-1] or 1.0)
+        cells = np.minimum(edges * per_cell, _GRID).astype(int)
+        grid = np.searchsorted(cells, np.arange(_GRID + 2))
+        self.codes = np.empty(len(values), np.uint16)
+        run_all(
+            lambda span: _encode(
+                values[slice(*span)], edges, grid, per_cell, self.codes[slice(*span)]
+            ),
+            spans(len(values), 8),
+        )

@@ -1,0 +1,193 @@
+"""The pairs that a method fits, and what the kernels need to know of them."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+
+from mdswidget.arrays import Floats, Ints, frozen, pair_count, pair_members, row_starts
+from mdswidget.compute import row_blocks, run_all, spans
+from mdswidget.geometry.bins import Bins
+from mdswidget.geometry.pair_kernels import distance_pass, gather_rows
+from mdswidget.geometry.ranking import Ranking
+
+# Up to this many objects descents run in float64; float32 is over twice as fast.
+_MOST_IN_DOUBLE = 200
+# Entries in a block of whole rows: enough to hide Python's overhead, few enough to stay cached.
+_BLOCK_ENTRIES = 250_000
+
+
+def power_of_two_above(value: float) -> float:
+    """A unit by which division is exact, and after which squares neither overflow nor vanish."""
+    return float(np.ldexp(1.0, min(np.frexp(value)[1], 1023)))
+
+
+def row_batches(count: int, width: int) -> list[slice]:
+    """Cut `count` rows of `width` entries into blocks of a size that suits the cache."""
+    step = max(8, _BLOCK_ENTRIES // width)
+    return [slice(first, min(first + step, count)) for first in range(0, count, step)]
+
+
+def rows_of(values: Floats, n: int, rows: Ints) -> Floats:
+    """Whole rows of the symmetric matrix, zero on its diagonal, that `values` stands for."""
+    block = np.empty((len(rows), n), values.dtype)
+    if n <= _MOST_IN_DOUBLE:
+        # Spares a first small map the wait for one more compilation.
+        return _square(values, n)[rows]
+    gather_rows(frozen(values), row_starts(n), np.ascontiguousarray(rows, np.int64), block)
+    return block
+
+
+def _square(values: Floats, n: int) -> Floats:
+    square = np.zeros((n, n), values.dtype)
+    square[~np.tri(n, dtype=bool)] = values
+    return square + square.T
+
+
+class Pairs:
+    """Condensed dissimilarities, NaN where missing, with their weights, if any."""
+
+    def __init__(
+        self, n: int, dissimilarities: Floats, weights: Floats | None = None, complete: bool = True
+    ) -> None:
+        self.n = n
+        self.count = pair_count(n)
+        self.dissimilarities = frozen(dissimilarities)
+        self.values = self.dissimilarities
+        """The dissimilarities with no NaN: a missing pair is a zero of zero weight."""
+        if not complete:
+            missing = np.isnan(dissimilarities)
+            self.values = frozen(np.where(missing, 0.0, dissimilarities))
+            weights = np.where(missing, 0.0, 1.0 if weights is None else weights)
+        self.weights = None if weights is None else frozen(weights)
+        self.precision = np.float64 if n <= _MOST_IN_DOUBLE else np.float32
+
+    @cached_property
+    def starts(self) -> Ints:
+        return row_starts(self.n)
+
+    @cached_property
+    def extent(self) -> tuple[float, float]:
+        """The least and greatest value."""
+        parts = run_all(
+            lambda span: (self.values[slice(*span)].min(), self.values[slice(*span)].max()),
+            spans(self.count, 0.5),
+        )
+        return float(min(low for low, _ in parts)), float(max(high for _, high in parts))
+
+    @cached_property
+    def unit(self) -> float:
+        """Kernels work in multiples of this, so that any scale of input is safe."""
+        return power_of_two_above(self.extent[1])
+
+    @cached_property
+    def typical(self) -> float:
+        """The root mean square of the values that are there, in multiples of `unit`."""
+        squares = present = 0.0
+        for _, _, part in self.small_blocks():
+            scaled = self.values[part] / self.unit
+            squares += scaled @ scaled
+            present += np.count_nonzero(self.dissimilarities[part] >= 0)
+        return float(np.sqrt(squares / present))
+
+    @cached_property
+    def observed(self) -> int:
+        return self.count if self.weights is None else int(np.count_nonzero(self.weights))
+
+    def blocks(self, cost: float = 1) -> Iterator[tuple[int, int, slice]]:
+        """Runs of rows to hand to threads, each with the part of the vector that it covers."""
+        for first, last in row_blocks(self.n, cost):
+            yield first, last, slice(int(self.starts[first]), int(self.starts[last]))
+
+    def small_blocks(self) -> Iterator[tuple[int, int, slice]]:
+        """Like `blocks`, but small enough to hold temporary arrays for."""
+        cuts = np.searchsorted(self.starts, np.arange(0, self.count, _BLOCK_ENTRIES // 2))
+        edges = sorted({*cuts.tolist(), self.n - 1})
+        for first, last in pairwise(edges):
+            yield first, last, slice(int(self.starts[first]), int(self.starts[last]))
+
+    def distances(self, points: Floats, first: int, last: int) -> Floats:
+        """The exact distances in these rows, on a map with one row per axis."""
+        block = np.empty((1, self.starts[last] - self.starts[first]))
+        distance_pass(points[None], first, last, block)
+        return block[0]
+
+    def sum_by_object(self, values: Floats, first: int = 0, last: int | None = None) -> Floats:
+        """Each object's sum of `values`, which cover the pairs of these rows."""
+        last = self.n - 1 if last is None else last
+        cuts = self.starts[first : last + 1] - self.starts[first]
+        sums = np.zeros(self.n)
+        sums[first:last] = np.add.reduceat(values, cuts[:-1])
+        for i, (begin, end) in enumerate(pairwise(cuts.tolist()), first + 1):
+            sums[i:] += values[begin:end]
+        return sums
+
+    def converted(self, values: Floats, factor: float) -> Floats:
+        """A scaled copy in the precision of the descent."""
+        copy = np.empty(self.count, self.precision)
+        run_all(
+            lambda span: np.multiply(
+                values[slice(*span)], factor, out=copy[slice(*span)], casting="same_kind"
+            ),
+            spans(self.count, 2),
+        )
+        return copy
+
+    @cached_property
+    def working_weights(self) -> Floats:
+        """The weights as the kernels take them: at most 1, and empty when all are equal."""
+        if self.weights is None:
+            return np.empty(0, self.precision)
+        return self.converted(self.weights, 1 / self.weights.max())
+
+    @cached_property
+    def weight_totals(self) -> Floats:
+        """Each object's sum of working weights."""
+        if self.weights is None:
+            return np.full(self.n, self.n - 1.0)
+        return self.sum_by_object(self.working_weights)
+
+    @cached_property
+    def bins(self) -> Bins:
+        return Bins(self.values, self.weights)
+
+    @cached_property
+    def ranking(self) -> Ranking:
+        return Ranking(self.n, self.values, self.weights, lambda: self.bins)
+
+    @cached_property
+    def originals(self) -> Ints | None:
+        """For each object, the first that is identical to it; None when all differ."""
+        if self.extent[0] > 0:
+            return None
+        first = np.arange(self.n)
+        for _, _, part in self.small_blocks():
+            zeros = part.start + np.flatnonzero(self.dissimilarities[part] == 0)
+            i, j = pair_members(self.n, zeros)
+            np.minimum.at(first, j, i)
+        suspects = np.flatnonzero(first != np.arange(self.n))
+        for batch in row_batches(len(suspects), self.n):
+            copies = suspects[batch]
+            own, other = (rows_of(self.values, self.n, r) for r in (copies, first[copies]))
+            differ = np.abs(own - other).max(axis=1) > 1e-12 * self.unit
+            first[copies[differ]] = copies[differ]
+        return first if (first != np.arange(self.n)).any() else None
+
+    def plus(self, constant: float) -> "Pairs":
+        if not constant:
+            return self
+        complete = self.values is self.dissimilarities
+        return Pairs(self.n, self.dissimilarities + constant, self.weights, complete)
+
+    def weighted_by_reciprocal(self) -> "Pairs":
+        """Sammon's weights. Identical objects count as much as the closest that differ."""
+        floor = self.extent[0] or self.values.min(where=self.values > 0, initial=np.inf)
+        weights = np.maximum(self.values, max(floor, 1e-9 * self.extent[1]))
+        np.divide(1.0 if self.weights is None else self.weights, weights, out=weights)
+        return Pairs(self.n, self.dissimilarities, weights, self.values is self.dissimilarities)
+
+    def forget(self) -> None:
+        """Free what only a descent needs."""
+        for name in ("bins", "working_weights"):
+            self.__dict__.pop(name, None)
