@@ -1,0 +1,159 @@
+/** All traffic with the kernel: asks for frames as fast as they come, and for none at rest. */
+
+import { type Packed, toJson, unpack } from "./codec";
+import type { Frame, Input, Message, Reply, Request, Scene, Status } from "./messages";
+
+/** The part of an anywidget model that is used. A page with no kernel supplies its own. */
+export interface Host {
+  get(name: "scene" | "settled"): Packed | null;
+  on(event: "change:scene" | "change:settled", callback: () => void): void;
+  on(event: "msg:custom", callback: (content: unknown, buffers: DataView[]) => void): void;
+  send(content: unknown): void;
+}
+
+export interface Receiver {
+  setScene(scene: Scene): void;
+  setFrame(frame: Frame): void;
+  setStatus(status: Status): void;
+  setTraffic(traffic: Traffic): void;
+}
+
+export type Traffic = "rest" | "busy" | "stalled";
+
+const SHORTEST_GAP = 14;
+const MOST_IN_FLIGHT = 8;
+const PATIENCE = 1500;
+/** Of a run of these inputs only the newest matters. */
+const REPLACEABLE = new Set(["hold", "hover", "pair", "probe", "brush"]);
+
+export class Link {
+  private readonly client = Math.random().toString(36).slice(2);
+  private queue: { input: Input; answered?: () => void }[] = [];
+  private inFlight: { id: number; sent: number; queue: Link["queue"] }[] = [];
+  private requests = 0;
+  private views = 0;
+  private full = true;
+  private offline = false;
+  /** When a frame is next wanted, though no input waits. */
+  private due: number | null = null;
+  private lastSent = 0;
+  private workTime = 0;
+  private travelTimes: number[] = [];
+  private timer = 0;
+  private stallTimer = 0;
+
+  constructor(
+    private readonly host: Host,
+    private readonly receiver: Receiver,
+  ) {}
+
+  start(): void {
+    const readScene = () => {
+      const scene = unpack<Scene>(this.host.get("scene") as Packed);
+      this.offline = scene.offline !== null;
+      this.receiver.setScene(scene);
+    };
+    const readSettled = () => {
+      const settled = this.host.get("settled");
+      if (settled) this.receiver.setFrame(unpack(settled));
+    };
+    this.host.on("change:scene", readScene);
+    this.host.on("change:settled", readSettled);
+    this.host.on("msg:custom", (content, buffers) => this.receive(unpack({ content, buffers })));
+    readScene();
+    readSettled();
+  }
+
+  /** Frames are asked for only while some view shows them. Returns the way to leave. */
+  join(): () => void {
+    this.views++;
+    this.due = 0;
+    this.pump();
+    return () => this.views--;
+  }
+
+  /** `answered` runs once a frame that reflects the input has been taken in. */
+  send(input: Input, answered?: () => void): void {
+    if (this.offline) return;
+    if (REPLACEABLE.has(input.type)) {
+      const lastKept = this.queue.findLastIndex((entry) => !REPLACEABLE.has(entry.input.type));
+      this.queue = this.queue.filter(
+        (entry, i) => i <= lastKept || entry.input.type !== input.type,
+      );
+    }
+    this.queue.push({ input, answered });
+    this.pump();
+  }
+
+  private receive(message: Message): void {
+    if (message.type === "status") {
+      clearTimeout(this.stallTimer);
+      this.receiver.setStatus(message.status);
+      return;
+    }
+    if (message.type === "wake") this.due = 0;
+    else {
+      this.receiver.setFrame(message.frame);
+      // Another tab's frames are shown too, but it is for that tab to ask for more.
+      if (message.client === this.client) this.acknowledge(message);
+    }
+    this.pump();
+  }
+
+  private acknowledge({ id, spent, next }: Reply): void {
+    const now = performance.now();
+    while (this.inFlight.length && this.inFlight[0].id <= id) {
+      const [{ sent, queue }] = this.inFlight.splice(0, 1);
+      this.travelTimes = [...this.travelTimes.slice(-30), now - sent - spent];
+      for (const entry of queue) entry.answered?.();
+    }
+    // One slow frame, as when the kernel compiles, must not slow those after it.
+    this.workTime = Math.min(spent, 2 * this.workTime + SHORTEST_GAP, 100);
+    this.due = next === null ? null : now + next;
+    this.watchForStall();
+  }
+
+  /** Enough requests to cover the journey to the kernel; more would only queue up there. */
+  private get window(): number {
+    if (!this.travelTimes.length) return 1;
+    const journeys = Math.min(...this.travelTimes) / Math.max(this.workTime, SHORTEST_GAP);
+    return Math.min(MOST_IN_FLIGHT, Math.max(2, Math.round(1 + journeys)));
+  }
+
+  private pump(): void {
+    clearTimeout(this.timer);
+    const due = this.queue.length ? 0 : this.views && !this.offline ? this.due : null;
+    if (due === null && !this.inFlight.length) this.receiver.setTraffic("rest");
+    else if (!this.inFlight.length) this.receiver.setTraffic("busy");
+    if (due === null || this.inFlight.length >= this.window) return;
+    const earliest = this.lastSent + Math.max(this.workTime, SHORTEST_GAP);
+    const wait = Math.max(due, earliest) - performance.now();
+    if (wait > 1) this.timer = setTimeout(() => this.pump(), wait);
+    else this.request();
+  }
+
+  private request(): void {
+    const { client, full, queue } = this;
+    const request: Request = {
+      client,
+      id: ++this.requests,
+      full,
+      inputs: queue.map((e) => e.input),
+    };
+    this.lastSent = performance.now();
+    this.inFlight.push({ id: request.id, sent: this.lastSent, queue });
+    this.queue = [];
+    this.full = false;
+    if (this.inFlight.length === 1) this.watchForStall();
+    this.host.send(toJson(request));
+    this.pump();
+  }
+
+  private watchForStall(): void {
+    clearTimeout(this.stallTimer);
+    this.receiver.setTraffic("busy");
+    if (this.inFlight.length) {
+      this.stallTimer = setTimeout(() => this.receiver.setTraffic("stalled"), PATIENCE);
+    }
+  }
+}

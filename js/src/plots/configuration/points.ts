@@ -1,0 +1,79 @@
+/** The points themselves: circles while they are few, and pixels set by hand when many. */
+
+import { rgb } from "d3-color";
+import type { Theme } from "../../theme";
+import { addCircle, type Pen } from "../plot";
+import type { Projection } from "./projection";
+
+export interface PointStyle {
+  radius: number;
+  sizes: Float32Array | null;
+  /** The index of each point's colour; negative where the value is missing. */
+  codes: Int32Array | null;
+  colors: string[];
+  /** Non-zero for points that are drawn faintly. */
+  faint: Uint8Array | null;
+}
+
+export const MOST_CIRCLES = 700;
+const FAINT = 0.18;
+
+export function pointRadius(count: number, zoom: number): number {
+  return Math.max(0.8, Math.min(4.5, 14 * (count / zoom) ** -0.25));
+}
+
+export function drawCircles(pen: Pen, theme: Theme, { x, y }: Projection, style: PointStyle): void {
+  pen.strokeStyle = theme.background;
+  pen.lineWidth = 0.75;
+  for (let i = 0; i < x.length; i++) {
+    pen.globalAlpha = style.faint?.[i] ? FAINT : 0.92;
+    pen.fillStyle = style.colors[style.codes?.[i] ?? 0] ?? theme.muted;
+    pen.beginPath();
+    addCircle(pen, x[i], y[i], style.radius * (style.sizes?.[i] ?? 1));
+    pen.fill();
+    if (x.length <= 200) pen.stroke();
+  }
+  pen.globalAlpha = 1;
+}
+
+export class Raster {
+  private image = new ImageData(1, 1);
+
+  /** Covers the whole canvas, background included. */
+  draw(pen: Pen, theme: Theme, { x, y }: Projection, style: PointStyle): void {
+    const { width, height } = pen.canvas;
+    if (this.image.width !== width || this.image.height !== height) {
+      this.image = new ImageData(width, height);
+    }
+    const { data } = this.image;
+    const ground = rgb(theme.background);
+    data.set([ground.r, ground.g, ground.b, 255]);
+    const pixels = new Uint32Array(data.buffer);
+    pixels.fill(pixels[0]);
+    const colors = [theme.muted, ...style.colors].map((color) => rgb(color));
+    const ratio = pen.getTransform().a;
+    const { radius, sizes, codes, faint } = style;
+    for (let i = 0; i < x.length; i++) {
+      const { r, g, b } = colors[codes ? codes[i] + 1 : 1];
+      const opacity = faint?.[i] ? FAINT / 2 : 0.85;
+      const edge = radius * (sizes ? sizes[i] : 1) * ratio + 0.5;
+      const across = x[i] * ratio - 0.5;
+      const down = y[i] * ratio - 0.5;
+      const left = Math.max(0, Math.ceil(across - edge));
+      const right = Math.min(width - 1, across + edge);
+      const bottom = Math.min(height - 1, down + edge);
+      for (let row = Math.max(0, Math.ceil(down - edge)); row <= bottom; row++) {
+        for (let column = left; column <= right; column++) {
+          const cover = edge - Math.sqrt((column - across) ** 2 + (row - down) ** 2);
+          if (cover <= 0) continue;
+          const share = opacity * Math.min(1, cover);
+          const at = 4 * (row * width + column);
+          data[at] += (r - data[at]) * share;
+          data[at + 1] += (g - data[at + 1]) * share;
+          data[at + 2] += (b - data[at + 2]) * share;
+        }
+      }
+    }
+    pen.putImageData(this.image, 0, 0);
+  }
+}

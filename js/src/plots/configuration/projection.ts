@@ -1,0 +1,166 @@
+/** From map coordinates to pixels: the plane of view, the glide to new places, and the zoom. */
+
+import { type ZoomTransform, zoomIdentity } from "d3-zoom";
+import type { MapPart } from "../../link/messages";
+import type { Store } from "../../store";
+import type { Spot } from "../plot";
+
+/** Time constants in milliseconds: a new map morphs, and a moving one is merely smoothed. */
+const MORPH = 110;
+const SMOOTH = 25;
+const PADDING = 30;
+const calm = matchMedia("(prefers-reduced-motion: reduce)");
+
+export class Projection {
+  /** Where each point is drawn. */
+  x = new Float32Array();
+  y = new Float32Array();
+  zoom: ZoomTransform = zoomIdentity;
+  /** Pixels for a unit of the map. The same on both axes, always. */
+  scale = 1;
+  private origin: Spot = [0, 0];
+  private view: number[] = [];
+  /** Points in the plane of view, and the middle and size of the framing: now, and bound for. */
+  private shown = new Float64Array();
+  private goal = new Float64Array();
+  private framing = [0, 0, 1];
+  private goalFraming = [0, 0, 1];
+  private epoch = -1;
+  private size = "";
+  private following = true;
+  private morphing = false;
+  private lastTime: number | null = null;
+
+  constructor(private readonly store: Store) {}
+
+  /** Frame the whole map again, and go on doing so as it moves. */
+  follow(): void {
+    this.following = this.morphing = true;
+  }
+
+  /** Brings the pixels up to date. True if they are still on their way. */
+  advance(map: MapPart, width: number, height: number): boolean {
+    const { hold, turning } = this.store;
+    const count = map.coordinates.length / map.dimensions;
+    const resized = this.size !== `${count} ${width} ${height}`;
+    this.size = `${count} ${width} ${height}`;
+    if (this.x.length !== count) {
+      [this.x, this.y] = [new Float32Array(count), new Float32Array(count)];
+      [this.shown, this.goal] = [new Float64Array(2 * count), new Float64Array(2 * count)];
+    }
+    if (map.epoch !== this.epoch || resized) this.follow();
+    this.epoch = map.epoch;
+    // The ground must not shift under a held point.
+    if (hold) this.following = this.morphing = false;
+    this.aim(map, count);
+    if (!hold) this.frame(count, width, height);
+
+    const now = performance.now();
+    const elapsed = now - (this.lastTime ?? now - 16);
+    const eased = 1 - Math.exp(-elapsed / (this.morphing ? MORPH : SMOOTH));
+    const share = resized || calm.matches ? 1 : eased;
+    const moving = this.glide(turning ? 1 : share, share, Math.max(width, height));
+    this.lastTime = moving ? now : null;
+    this.morphing &&= moving;
+    this.place(count, width, height);
+    return moving;
+  }
+
+  private aim({ coordinates, dimensions }: MapPart, count: number): void {
+    const { goal, shown } = this;
+    const { hold, view } = this.store;
+    this.view = view;
+    goal.fill(0);
+    for (let axis = 0; axis < dimensions; axis++) {
+      const [across, up] = [view[3 * axis], view[3 * axis + 1]];
+      for (let i = 0; i < count; i++) {
+        const value = coordinates[i * dimensions + axis];
+        goal[2 * i] += value * across;
+        goal[2 * i + 1] += value * up;
+      }
+    }
+    if (hold?.position.length !== dimensions) return;
+    const shift = this.flatten(hold.position, 0).map((to, a) => to - goal[2 * hold.point + a]);
+    for (const i of hold.group) {
+      for (const a of [0, 1]) shown[2 * i + a] = goal[2 * i + a] += shift[a];
+    }
+  }
+
+  private frame(count: number, width: number, height: number): void {
+    let [left, right, low, high] = [Infinity, -Infinity, Infinity, -Infinity];
+    for (let i = 0; i < count; i++) {
+      left = Math.min(left, this.goal[2 * i]);
+      right = Math.max(right, this.goal[2 * i]);
+      low = Math.min(low, this.goal[2 * i + 1]);
+      high = Math.max(high, this.goal[2 * i + 1]);
+    }
+    const [x, y, unit] = this.goalFraming;
+    const spills =
+      Math.max(right - x, x - left) > (unit * width) / 2 ||
+      Math.max(high - y, y - low) > (unit * height) / 2;
+    if (!this.following && !(spills && this.zoom.k === 1)) return;
+    const room = [width, height].map((size) => Math.max(size - 2 * PADDING, size / 2));
+    const fitted = Math.max((right - left) / room[0], (high - low) / room[1]);
+    this.goalFraming = [(left + right) / 2, (low + high) / 2, fitted || 1];
+  }
+
+  private glide(share: number, framingShare: number, extent: number): boolean {
+    const { shown, goal, framing, goalFraming } = this;
+    let farthest = 0;
+    for (let i = 0; i < shown.length; i++) {
+      shown[i] += (goal[i] - shown[i]) * share;
+      farthest = Math.max(farthest, Math.abs(goal[i] - shown[i]));
+    }
+    for (const [i, reach] of [1, 1, extent].entries()) {
+      framing[i] += (goalFraming[i] - framing[i]) * framingShare;
+      farthest = Math.max(farthest, Math.abs(goalFraming[i] - framing[i]) * reach);
+    }
+    if ((farthest / goalFraming[2]) * this.zoom.k > 0.3) return true;
+    shown.set(goal);
+    this.framing = [...goalFraming];
+    return false;
+  }
+
+  private place(count: number, width: number, height: number): void {
+    const [x, y, unit] = this.framing;
+    const scale = this.zoom.k / unit;
+    const [left, top] = this.zoom.apply([width / 2 - x / unit, height / 2 + y / unit]);
+    for (let i = 0; i < count; i++) {
+      this.x[i] = left + this.shown[2 * i] * scale;
+      this.y[i] = top - this.shown[2 * i + 1] * scale;
+    }
+    [this.scale, this.origin] = [scale, [left, top]];
+  }
+
+  /** One row of map coordinates, as seen in the plane of view. */
+  private flatten(rows: ArrayLike<number>, row: number): Spot {
+    const dimensions = this.view.length / 3;
+    const flat: Spot = [0, 0];
+    for (let axis = 0; axis < dimensions; axis++) {
+      flat[0] += rows[row * dimensions + axis] * this.view[3 * axis];
+      flat[1] += rows[row * dimensions + axis] * this.view[3 * axis + 1];
+    }
+    return flat;
+  }
+
+  spot(point: number): Spot {
+    return [this.x[point], this.y[point]];
+  }
+
+  /** The pixel that lies one row of map coordinates away from a point, or from the origin. */
+  offsetSpot(point: number | null, rows: ArrayLike<number>, row: number): Spot {
+    const [x, y] = point === null ? this.origin : this.spot(point);
+    const [across, up] = this.flatten(rows, row);
+    return [x + across * this.scale, y - up * this.scale];
+  }
+
+  /** The coordinates that put a point on this pixel and leave its depth as it is. */
+  positionAt(point: number, spot: Spot, { coordinates, dimensions }: MapPart): number[] {
+    const [x, y] = this.offsetSpot(null, coordinates, point);
+    const [across, up] = [(spot[0] - x) / this.scale, (y - spot[1]) / this.scale];
+    return Array.from(
+      coordinates.subarray(point * dimensions, (point + 1) * dimensions),
+      (value, axis) => value + across * this.view[3 * axis] + up * this.view[3 * axis + 1],
+    );
+  }
+}

@@ -1,0 +1,141 @@
+/** What the two plots share: a sharp canvas, redrawn only on need, a heading and a tooltip. */
+
+import { element, setText } from "../dom";
+import type { Store } from "../store";
+import type { Theme } from "../theme";
+
+export type Spot = [x: number, y: number];
+export type Pen = CanvasRenderingContext2D;
+
+/** How far, in pixels, a press may wander and still be a click. */
+export const CLICK_SLACK = 3;
+
+export function gap(a: Spot, b: Spot): number {
+  return Math.hypot(a[0] - b[0], a[1] - b[1]);
+}
+
+/** The nearest of `count` spots within reach, or null. */
+export function nearest(
+  count: number,
+  x: (i: number) => number,
+  y: (i: number) => number,
+  to: Spot,
+  reach: number,
+): number | null {
+  let found: number | null = null;
+  let least = reach * reach;
+  for (let i = 0; i < count; i++) {
+    const squared = (x(i) - to[0]) ** 2 + (y(i) - to[1]) ** 2;
+    if (squared <= least) [found, least] = [i, squared];
+  }
+  return found;
+}
+
+export function addCircle(pen: Pen, x: number, y: number, radius: number): void {
+  pen.moveTo(x + radius, y);
+  pen.arc(x, y, radius, 0, 2 * Math.PI);
+}
+
+/** Text with a rim of background, which keeps it legible over lines and points. */
+export function writeText(pen: Pen, theme: Theme, text: string, [x, y]: Spot, color: string): void {
+  pen.lineJoin = "round";
+  pen.lineWidth = 3;
+  pen.strokeStyle = theme.background;
+  pen.strokeText(text, x, y);
+  pen.fillStyle = color;
+  pen.fillText(text, x, y);
+}
+
+export abstract class Plot {
+  readonly canvas = element("canvas", "canvas");
+  readonly node: HTMLElement;
+  protected readonly heading: HTMLElement;
+  protected readonly pen = this.canvas.getContext("2d", { alpha: false }) as Pen;
+  private readonly tooltip = element("div", "tooltip");
+  private theme: Theme | null = null;
+  private scheduled = false;
+  private drawnFrom: unknown[] = [];
+  width = 0;
+  height = 0;
+
+  constructor(
+    readonly store: Store,
+    title: string,
+    help: string,
+  ) {
+    this.canvas.tabIndex = 0;
+    this.canvas.setAttribute("role", "application");
+    this.canvas.setAttribute("aria-label", title);
+    this.canvas.setAttribute("aria-description", help);
+    // Or JupyterLab would take the keys for its own commands.
+    this.canvas.dataset.lmSuppressShortcuts = "true";
+    this.tooltip.setAttribute("role", "status");
+    const name = element("span", "title", title);
+    name.title = help;
+    this.heading = element("div", "heading", name);
+    const area = element("div", "area", this.canvas, this.tooltip);
+    this.node = element("div", "plot", this.heading, area);
+  }
+
+  /** The values that the picture depends on. It is redrawn when one of them is another. */
+  protected abstract inputs(): unknown[];
+
+  protected abstract draw(theme: Theme): void;
+
+  update(): void {
+    const inputs = this.inputs();
+    const same = (input: unknown, i: number) => input === this.drawnFrom[i];
+    if (inputs.length !== this.drawnFrom.length || !inputs.every(same)) this.redraw();
+    this.drawnFrom = inputs;
+  }
+
+  restyle(theme: Theme): void {
+    this.theme = theme;
+    this.width = this.canvas.clientWidth;
+    this.height = this.canvas.clientHeight;
+    this.paint();
+  }
+
+  redraw(): void {
+    if (this.scheduled) return;
+    this.scheduled = true;
+    requestAnimationFrame(() => {
+      this.scheduled = false;
+      this.paint();
+    });
+  }
+
+  private paint(): void {
+    const { canvas, pen, theme, width, height } = this;
+    if (!theme || !width || !height) return;
+    const [across, down] = [width, height].map((size) => Math.round(size * devicePixelRatio));
+    if (canvas.width !== across || canvas.height !== down) {
+      [canvas.width, canvas.height] = [across, down];
+    }
+    pen.setTransform(across / width, 0, 0, down / height, 0, 0);
+    pen.fillStyle = theme.background;
+    pen.fillRect(0, 0, width, height);
+    pen.save();
+    pen.font = `11px ${theme.font}`;
+    pen.textBaseline = "middle";
+    this.draw(theme);
+    pen.restore();
+  }
+
+  spotOf(event: MouseEvent): Spot {
+    const { left, top, width } = this.canvas.getBoundingClientRect();
+    // Slides are often scaled by a CSS transform.
+    const scale = this.width / width;
+    return [(event.clientX - left) * scale, (event.clientY - top) * scale];
+  }
+
+  /** Shows the text beside the spot, on the side that has room; an empty text hides it. */
+  protected tell(text: string, [x, y]: Spot = [0, 0]): void {
+    setText(this.tooltip, text);
+    if (!text) return;
+    const [width, height] = [this.tooltip.offsetWidth, this.tooltip.offsetHeight];
+    const left = Math.max(2, Math.min(x - width / 2, this.width - width - 2));
+    const top = y - height - 14 >= 0 ? y - height - 14 : y + 18;
+    this.tooltip.style.transform = `translate(${Math.round(left)}px, ${Math.round(top)}px)`;
+  }
+}
