@@ -9,10 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 MISSING_WORDS = frozenset(
-    "|na|n/a|n.a.|#n/a|<na>|nan|null|none|nd|n.d.|n/c|missing|\\n|-|--|---|–|—|−|.|..|...|…|?|*".split(
-        "|"
-    )
+    {"", "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "null", "none", "nd", "n.d.", "n/c", "missing"}
+    | {"\\n", "-", "--", "---", "–", "—", "−", ".", "..", "...", "…", "?", "*"}
 )
+_SIMILARITY = re.compile(
+    r"similarit\w*|correlat\w*|identity|^(r|rho|sim|corr?|weight)$", re.IGNORECASE
+)
+_DISTANCE = re.compile(r"dist|dissimil|1 ?[-−]", re.IGNORECASE)
 _PLAIN_NUMBER = re.compile(r"[-+]?((\d+\.?\d*|\.\d+)(e[-+]?\d+)?|inf(inity)?)", re.IGNORECASE)
 
 
@@ -30,7 +33,7 @@ def plain_number(cell: Any) -> float | None:
     if is_absent(cell):
         return np.nan
     real = isinstance(cell, Number | np.bool_) and not isinstance(cell, complex)
-    return float(cell) if real else None  # type: ignore[arg-type]
+    return float(cell) if real else None
 
 
 def text_column(cells: Iterable[Any]) -> NDArray[Any]:
@@ -40,3 +43,14 @@ def text_column(cells: Iterable[Any]) -> NDArray[Any]:
         for cell in cells
     ]
     return np.array(listed, dtype=object)
+
+
+def is_zero_padded(cell: str) -> bool:
+    """001 is a name: nobody writes a quantity so."""
+    return len(cell) > 1 and cell[0] == "0" and cell.isdigit()
+
+
+def similarity_word(text: str) -> str | None:
+    """The word by which a title or heading speaks of similarities, if it speaks of no distances."""
+    found = _SIMILARITY.search(text)
+    return found[0] if found and not _DISTANCE.search(text) else None

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -17,7 +16,7 @@ _ACCEPTED = "Pass an array, a condensed vector, a data frame, a sparse matrix or
 
 def to_table(data: Any, sheet: str | int | None = None, decimal: str | None = None) -> Table:
     """The table's values have one dimension if the data is a plain vector, and otherwise two."""
-    if isinstance(data, str | os.PathLike) or hasattr(data, "read"):
+    if isinstance(data, str | os.PathLike) or hasattr(data, "readline"):
         from mdswidget.data.files import read_file
 
         return read_file(data, sheet, decimal)
@@ -65,8 +64,13 @@ def _from_array(array: Any) -> Table:
     if array.dtype.kind not in "biuf":
         raise InputError(f"The data holds {array.dtype} values. Convert them to real numbers.")
     if isinstance(array, np.ma.MaskedArray):
-        array = array.astype(np.float64).filled(np.nan)
+        array = np.ma.filled(array.astype(np.float64), np.nan)
     return Table(np.asarray(array).view(np.uint8) if array.dtype == bool else np.asarray(array))
+
+
+def _is_header(row: Any) -> bool:
+    worded = isinstance(row, list | tuple) and all(isinstance(cell, str) for cell in row)
+    return worded and sum(plain_number(cell) is None for cell in row) > 1
 
 
 def _from_lists(rows: Any) -> Table:
@@ -74,6 +78,10 @@ def _from_lists(rows: Any) -> Table:
         from mdswidget.data.frames import from_frame
 
         return from_frame(rows)
+    if len(rows) > 1 and _is_header(rows[0]) and all(isinstance(r, list | tuple) for r in rows):
+        from mdswidget.data.files import layout, workbook
+
+        return layout.table_in(workbook.grid_of(list(rows), None))
     try:
         array = np.asarray(rows)
     except ValueError:
@@ -89,9 +97,9 @@ def _from_ragged(rows: Any) -> Table:
         numbers = [[plain_number(cell) for cell in row] for row in rows]
     except TypeError:
         raise InputError(f"The list mixes rows and single values. {_ACCEPTED}") from None
-    if not any(None in row for row in numbers):
-        if (table := from_triangle([np.array(row, float) for row in numbers])) is not None:
-            return replace(table, of_pairs=True)
+    worded = any(None in row for row in numbers)
+    if not worded and (table := from_triangle([np.array(row, float) for row in numbers])):
+        return table
     odd = next((i for i, row in enumerate(numbers) if len(row) != len(numbers[0])), 0)
     raise InputError(
         f"Row {odd} has {len(numbers[odd])} values and row 0 has {len(numbers[0])}, and the rows "

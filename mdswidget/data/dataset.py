@@ -14,7 +14,7 @@ from mdswidget.data.features.metrics import Metric, traits_of
 from mdswidget.data.features.space import Space
 from mdswidget.data.labels import distinct, unknown
 from mdswidget.data.pairs import Pairs, among, check_connected
-from mdswidget.data.table import Labels
+from mdswidget.data.table import Labels, picked
 from mdswidget.errors import InputError
 
 if TYPE_CHECKING:
@@ -150,7 +150,7 @@ class Dataset:
         return replace(
             self,
             source=self.source.subset(chosen),
-            labels=distinct([self.labels[row] for row in chosen.tolist()])[0],
+            labels=distinct(picked(self.labels, chosen))[0],
             weights=None if self.weights is None else among(self.weights, self.n, chosen),
             colors={name: frozen(column[chosen]) for name, column in self.colors.items()},
         ).checked()
@@ -168,9 +168,11 @@ class Dataset:
 
     def checked(self) -> "Dataset":
         """This data set, if the observed pairs tie all its objects together."""
-        if not self.complete or (self.weights is not None and not self.weights.all()):
-            observed = np.True_ if self.complete else ~np.isnan(self.dissimilarities)
-            check_connected(observed & (self.weights is None or self.weights > 0), self.labels)
+        if not self.complete:
+            known = ~np.isnan(self.dissimilarities)
+            check_connected(known & (self.weights is None or self.weights > 0), self.labels)
+        elif self.weights is not None and not self.weights.all():
+            check_connected(self.weights > 0, self.labels)
         if self._space:
             self._space.check_varied()
         return self

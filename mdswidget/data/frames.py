@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from mdswidget.data.cells import plain_number, text_column
+from mdswidget.data.cells import is_zero_padded, plain_number, text_column
 from mdswidget.data.labels import distinct
 from mdswidget.data.table import Labels, Table
 from mdswidget.errors import InputError
@@ -54,11 +54,15 @@ def own_labels(index: pd.Index) -> Labels | None:
 def from_frame(data: Any) -> Table:
     frame = _to_pandas(data)
     if isinstance(frame, pd.Series):
-        if frame.index.nlevels == 2:
-            return from_frame(frame.rename("value").rename_axis(["from", "to"]).reset_index())
         if own_labels(frame.index) is None and frame.dtype.kind in "iuf" and frame.name is None:
             return Table(frame.to_numpy(np.float64, na_value=np.nan))
         frame = frame.to_frame("value" if frame.name is None else frame.name)
+    if (
+        frame.index.nlevels == 2
+        and frame.shape[1] == 1
+        and frame.index.levels[0].isin(frame.index.levels[1]).any()
+    ):
+        return from_frame(frame.rename_axis(["from", "to"]).reset_index(allow_duplicates=True))
     labels, names = own_labels(frame.index), own_labels(frame.columns)
     dtypes = frame.dtypes.tolist()
     if dtypes and all(
@@ -70,17 +74,17 @@ def from_frame(data: Any) -> Table:
     else:
         table = _split(frame, labels, names)
     # Numbers left over from filtering or sorting make poorer labels than a column of names.
-    if labels is not None and frame.index.dtype.kind in "iu" and frame.index.name is None:
-        if any(len(set(cells)) == len(cells) for cells in table.text.values()):
-            return replace(table, labels=None)
+    left_over = frame.index.dtype.kind in "iu" and frame.index.name is None
+    if left_over and any(len(set(cells)) == len(cells) for cells in table.text.values()):
+        return replace(table, labels=None)
+    # A matrix that was shuffled on one side only still has 0, 1, 2, ... on the other.
+    square = frame.shape[0] == frame.shape[1]
     if (
-        names is None
-        and labels is not None
-        and sorted(labels, key=str) == sorted(range(len(dtypes)), key=str)
+        square
+        and (labels is None) != (names is None)
+        and set(table.row_labels) == set(table.column_names)
     ):
-        return replace(table, names=list(table.column_names))
-    if labels is None and names is not None and set(names) == set(range(len(frame))):
-        return replace(table, labels=range(len(frame)))
+        return replace(table, labels=table.row_labels, names=list(table.column_names))
     return table
 
 
@@ -141,7 +145,7 @@ def _numbers_in(series: pd.Series, name: Any, all_text: bool, may_name: bool) ->
                 f"{cells[strays[0]]!r}. Correct it, or make the column categorical."
             )
         return None
-    if any(len(cell) > 1 and cell.isdigit() and cell[0] == "0" for cell in spelt):
+    if any(map(is_zero_padded, spelt)):
         return None
     # Whole numbers that someone turned into strings, beside real numbers, are codes.
     codes = spelt and whole and count == len(cells) == len(spelt) and not all_text

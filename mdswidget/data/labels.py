@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from mdswidget.arrays import Ints
-from mdswidget.data.table import Labels, Table
+from mdswidget.data.table import Labels, Table, picked
 from mdswidget.errors import InputError, name_some
 
 # Headings that say that a column names the rows. The blank ones are R's, pandas' and polars'.
@@ -53,7 +53,7 @@ def align(wanted: Labels, offered: Labels, what: str) -> Ints:
     """Like `positions_of`, but every label must be there."""
     found = positions_of(wanted, offered)
     if (found < 0).any():
-        absent = [wanted[i] for i in np.flatnonzero(found < 0)]
+        absent = picked(wanted, found < 0)
         raise InputError(
             f"In {what} there is no single entry for {name_some(absent)}; the labels there are "
             f"{name_some(offered)}. Use the objects' labels, or a plain array in their order."

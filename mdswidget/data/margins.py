@@ -6,7 +6,7 @@ import numpy as np
 
 from mdswidget.data.cells import is_absent
 from mdswidget.data.labels import positions_of
-from mdswidget.data.table import Labels, Table
+from mdswidget.data.table import Labels, Table, picked
 from mdswidget.errors import InputError, name_some
 
 
@@ -65,7 +65,7 @@ def _with_diagonal(table: Table, order: np.ndarray) -> Table | None:
         square[:n, 1:], labels = np.where(np.tri(n).T, table.values, np.nan), [*labels, names[-1]]
     else:
         return None
-    return Table(square, labels, labels, of_pairs=True, notes=table.notes)
+    return replace(table, values=square, labels=labels, names=labels, text={}, of_pairs=True)
 
 
 def refuse_damaged_matrix(table: Table) -> None:
@@ -78,11 +78,11 @@ def refuse_damaged_matrix(table: Table) -> None:
     way_out = "Make it square, or pass kind='features' if each row describes an object."
     if table.labels is not None and table.names is not None:
         found = positions_of(table.labels, table.names)
-        matched = [table.labels[i] for i in np.flatnonzero(found >= 0)]
+        matched = picked(table.labels, found >= 0)
         # Rows and columns that are merely numbered have nothing to do with each other.
         if len(matched) > max(1, side / 2) and not _are_counters(matched):
-            odd = [table.labels[i] for i in np.flatnonzero(found < 0)]
-            odd += [table.names[i] for i in np.setdiff1d(np.arange(width), found)]
+            odd = picked(table.labels, found < 0)
+            odd += picked(table.names, np.setdiff1d(np.arange(width), found))
             raise InputError(
                 f"The rows and columns name the same objects, as in a matrix of distances, but "
                 f"{shape}: there is no match for {name_some(odd)}. {way_out}"

@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 
 from mdswidget.arrays import Bools, Floats, Ints, frozen, pair_index, row_starts
-from mdswidget.data.table import Labels
+from mdswidget.data.table import Labels, picked
 from mdswidget.errors import InputError, name_some
 
 
@@ -58,12 +58,12 @@ def check_connected(observed: Bools, labels: Labels) -> None:
                 return
     names, sizes = np.unique(group, return_counts=True)
     if (sizes == 1).any():
-        alone = [labels[i] for i in np.flatnonzero(np.isin(group, names[sizes == 1]))]
+        alone = picked(labels, np.isin(group, names[sizes == 1]))
         raise InputError(
             f"No dissimilarity is observed for {name_some(alone)}, so there is nothing to place "
             f"{'them' if len(alone) > 1 else 'it'} by. Remove such objects, or supply their pairs."
         )
-    blocks = [f"({name_some([labels[i] for i in np.flatnonzero(group == g)])})" for g in names]
+    blocks = [f"({name_some(picked(labels, group == g))})" for g in names]
     raise InputError(
         f"No dissimilarity is observed between the groups {name_some(blocks)}, so they cannot "
         "share a map. Fit each by itself, or supply pairs that link them."

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from mdswidget.arrays import Floats, frozen, pair_members
+from mdswidget.arrays import Floats, frozen, pair_count, pair_members
 from mdswidget.data.pairs import Pairs
 from mdswidget.data.square import ROUNDING, Folded, fold, typical_size, unfilled_half
 from mdswidget.data.table import Labels, Table
@@ -23,7 +23,9 @@ def _is_zero(diagonal: Floats, square: NDArray[Any]) -> bool:
 
 def _tops_its_rows(diagonal: Floats, square: NDArray[Any]) -> bool:
     tops = np.fmax(np.fmax.reduce(square, 0), np.fmax.reduce(square, 1))
-    return bool((diagonal >= tops - ROUNDING * np.abs(diagonal)).all())
+    return bool(
+        np.isfinite(diagonal).all() and (diagonal >= tops - ROUNDING * np.abs(diagonal)).all()
+    )
 
 
 def _resembles_pairs(square: NDArray[Any]) -> bool:
@@ -72,11 +74,22 @@ def read_square(table: Table, kind: str, symmetrize: str | None) -> Reading | No
     if not (declared or zero_diagonal or peaked or _resembles_pairs(square)):
         return None
 
+    if kind == "auto" and table.sign_of_similarity and np.isnan(diagonal).all():
+        raise InputError(
+            f"The values could be distances or similarities: {table.sign_of_similarity} suggests "
+            "similarities, and there is no diagonal to tell by. Pass kind='similarities' or "
+            "kind='distances'."
+        )
     notes, how = [], symmetrize
     # Of two objects, a lone zero says nothing about the layout.
     if unfilled and symmetrize not in ("lower", "upper") and len(square) > 2:
         how = "lower" if unfilled == "upper" else "upper"
         if square[(0, -1) if unfilled == "upper" else (-1, 0)] == 0:
+            if not declared and np.count_nonzero(square) < 0.75 * pair_count(len(square)):
+                raise InputError(
+                    f"The table could be the {how} triangle of some distances, or features with "
+                    "many zeros. Pass kind='distances' or kind='features'."
+                )
             notes.append(
                 f"The {unfilled} triangle holds only zeros, so it was taken as not filled in and "
                 f"the {how} one was used. Pass symmetrize={how!r} to say so."
@@ -104,7 +117,7 @@ def read_square(table: Table, kind: str, symmetrize: str | None) -> Reading | No
     if not zero_diagonal:
         worst = int(np.nanargmax(np.abs(diagonal)))
         fault = f"The diagonal is not zero: {labels[worst]} with itself is {diagonal[worst]:g}."
-        below_the_rest = np.nanmean(diagonal) < np.nanmean(folded.condensed)
+        below_the_rest = typical_size(diagonal) < typical_size(folded.condensed)
         if kind == "auto" and not (symmetrize and below_the_rest):
             raise InputError(
                 f"{fault} Nor is it the maximum, so the matrix could be distances or similarities. "
@@ -115,7 +128,7 @@ def read_square(table: Table, kind: str, symmetrize: str | None) -> Reading | No
 
 
 def refuse_pair(folded: Folded, labels: Labels, value: float, what: str, why: str) -> None:
-    i, j = pair_members(len(labels), np.argmax(folded.condensed == value))
+    i, j = map(int, pair_members(len(labels), np.argmax(folded.condensed == value)))
     raise InputError(f"The {what} between {labels[i]} and {labels[j]} is {value:g}. {why}")
 
 

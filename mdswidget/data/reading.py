@@ -19,7 +19,7 @@ from mdswidget.data.margins import lined_up, refuse_damaged_matrix
 from mdswidget.data.pair_lists import as_square
 from mdswidget.data.pairs import Pairs
 from mdswidget.data.square import SYMMETRIZE, summarised
-from mdswidget.data.table import Labels, Table
+from mdswidget.data.table import Labels, Table, picked
 from mdswidget.data.totals import without_totals
 from mdswidget.data.weights import read_weights
 from mdswidget.errors import InputError, check_choice, name_some
@@ -55,9 +55,11 @@ def read(
         return _with_options(dataset, labels, weights, color)
 
     table = to_table(data, sheet, decimal)
-    if table.values.ndim == 1 and (kind == "features" or metric or scale):
-        table = replace(table, values=table.values[:, None])
+    table = _as_vector_or_column(
+        table, "features" if kind == "auto" and (metric or scale) else kind
+    )
     colors: Colors = {}
+    source: Pairs | Space
     if table.values.ndim == 1:
         source, notes = _from_condensed(table, kind, labels)
     else:
@@ -74,6 +76,29 @@ def read(
     dataset = Dataset(source, names, None, colors, default_color(colors), tuple(notes))
     dataset = _with_options(dataset, labels, weights, str(color) if is_name(color) else color)
     return dataset if weights is not None else dataset.checked()
+
+
+def _as_vector_or_column(table: Table, kind: str) -> Table:
+    """A single run of numbers is either a condensed vector or one feature."""
+    values = table.values
+    if values.ndim == 1:
+        return replace(table, values=values[:, None]) if kind == "features" else table
+    if kind == "features" or min(values.shape) != 1 or table.text or is_sparse(values):
+        return table
+    bare_file = not table.headed and table.labels is None
+    if kind != "auto" or (bare_file and len(values) == 1):
+        return Table(values.ravel(), notes=table.notes)
+    if bare_file and values.size > 2 and pair_count(_objects_for(values.size)) == values.size:
+        raise InputError(
+            f"A column of {values.size:,} numbers could be the pairs of "
+            f"{_objects_for(values.size):,} objects, or one feature of {values.size:,}. Pass "
+            "kind='distances' or kind='features'."
+        )
+    return table
+
+
+def _objects_for(pairs: int) -> int:
+    return (1 + isqrt(1 + 8 * pairs)) // 2
 
 
 def _weight_column(table: Table, name: Any) -> Table:
@@ -144,7 +169,7 @@ def _for_messages(table: Table, labels: Any, n: int) -> Labels:
 
 def _from_condensed(table: Table, kind: str, labels: Any) -> proximities.Reading:
     count = len(table)
-    n = (1 + isqrt(1 + 8 * count)) // 2
+    n = _objects_for(count)
     _check_count(n if count else 0)
     if pair_count(n) != count:
         raise InputError(
@@ -206,7 +231,7 @@ def _from_features(
 ) -> tuple[Space, list[str]]:
     table = replace(table, values=own_copy(table.values))
     if not is_sparse(table.values) and np.isnan(table.values[0]).any():
-        empty = [table.column_names[i] for i in np.flatnonzero(np.isnan(table.values).all(0))]
+        empty = picked(table.column_names, np.isnan(table.values).all(0))
         for name in empty:
             table = table.without(name)
         table = replace(table, values=own_copy(table.values)) if empty else table

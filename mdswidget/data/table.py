@@ -31,6 +31,8 @@ class Table:
     counter: Any = None
     # The layout itself, a triangle say, shows that the numbers belong to pairs.
     of_pairs: bool = False
+    # What in a title or heading suggests that large values mean alike.
+    sign_of_similarity: str | None = None
     notes: tuple[str, ...] = ()
 
     def __len__(self) -> int:
@@ -74,3 +76,9 @@ class Table:
 
     def noting(self, *notes: str) -> Self:
         return replace(self, notes=(*self.notes, *notes))
+
+
+def picked(labels: Labels, which: NDArray[Any]) -> list[Any]:
+    """The labels at these positions, or where this mask is true."""
+    positions = np.flatnonzero(which) if which.dtype == bool else which
+    return [labels[position] for position in positions.tolist()]

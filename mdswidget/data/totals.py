@@ -21,22 +21,23 @@ def _names_summary(name: Any) -> bool:
     return isinstance(name, str) and _SUMMARY.fullmatch(name) is not None
 
 
-def _sums_up(parts: Floats, whole: Floats) -> bool:
+def _sums_up(parts: Floats, whole: Floats, or_mean: bool = True) -> bool:
     """Whether `whole` is the sum or the mean of the rows of `parts`, give or take rounding."""
     given = np.isfinite(whole)
     if len(parts) < 2 or not whole[given].any() or np.isinf(parts).any():
         return False
-    total = np.nansum(parts, 0, dtype=np.float64)[given]
-    return any(np.allclose(total / k, whole[given], rtol=2e-3, atol=0) for k in (1, len(parts)))
+    total = np.nansum(parts[:, given], 0, dtype=np.float64)
+    divisors = (1, len(parts)) if or_mean else (1,)
+    return any(np.allclose(total / k, whole[given], rtol=2e-3, atol=0) for k in divisors)
 
 
 def _is_total_row(table: Table, row: int) -> bool:
     names = [table.labels[row]] if table.labels is not None else []
     names += [cells[row] for cells in table.text.values()]
-    if table.spelling and table.names and not table.text:
-        names.append(None if np.isnan(table.values[row, 0]) else 0)
     if not names:
-        return False
+        # In a file of bare numbers, only the arithmetic can tell.
+        ample = table.spelling is not None and row > 3 and table.values.shape[1] > 1
+        return ample and _sums_up(table.values[:row], table.values[row], or_mean=False)
     if any(map(_names_summary, names[:2])):
         # In a matrix of correlations, say, the total is an object like the others.
         square = row < table.values.shape[1] and table.column_names[row] in names
@@ -48,7 +49,8 @@ def _is_total_row(table: Table, row: int) -> bool:
 def without_totals(table: Table) -> Table:
     if not isinstance(table.values, np.ndarray) or len(table) < 3 or table.of_pairs:
         return table
-    n, dropped = len(table), []
+    n = len(table)
+    dropped: list[str] = []
     while n > 2 and _is_total_row(table, n - 1):
         n -= 1
         cells = [table.labels, *table.text.values()]

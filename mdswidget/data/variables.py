@@ -35,10 +35,10 @@ def read_variables(table: Any, dataset: Dataset) -> "pd.DataFrame":
     """
     import pandas as pd
 
-    if isinstance(table, Mapping) and table and not any(map(np.isscalar, table.values())):
-        # The keys may be the objects, each with its row, as well as the variables.
-        if positions_of(dataset.labels, list(table)).min() >= 0:
-            table = pd.DataFrame.from_dict(dict(table), orient="index")
+    # The keys may be the objects, each with its row, as well as the variables.
+    of_rows = isinstance(table, Mapping) and not any(map(np.isscalar, table.values()))
+    if of_rows and positions_of(dataset.labels, list(table)).min() >= 0:
+        table = pd.DataFrame.from_dict(dict(table), orient="index")
     found = to_table(table)
     if found.values.ndim == 1:
         found = replace(found, values=found.values[:, None])

@@ -8,7 +8,7 @@ def _load(name: str, class_column: str) -> pd.DataFrame:
 
     bunch = getattr(sklearn.datasets, f"load_{name}")()
     frame = pd.DataFrame(bunch.data, columns=bunch.feature_names)
-    classes = pd.Categorical.from_codes(bunch.target, [str(c) for c in bunch.target_names])
+    classes = pd.Categorical.from_codes(bunch.target, pd.Index(bunch.target_names, dtype=str))
     return frame.assign(**{class_column: classes})
 
 

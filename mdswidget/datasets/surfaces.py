@@ -23,7 +23,7 @@ def _uniform(n: int, seed: int) -> Floats:
 
 def _surface(x: Floats, y: Floats, z: Floats, share: Floats) -> pd.DataFrame:
     names = [f"band {number + 1}" for number in range(_BANDS)]
-    band = pd.Categorical.from_codes((share * _BANDS).astype(int), names, ordered=True)
+    band = pd.Categorical.from_codes((share * _BANDS).astype(int), pd.Index(names), ordered=True)
     return pd.DataFrame({"x": x, "y": y, "z": z, "band": band})
 
 

@@ -1,14 +1,14 @@
 """What a table of features must be for its metric and scale, and what looks wrong in it."""
 
 import re
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from mdswidget.arrays import Bools
 from mdswidget.data.features.metrics import traits_of
 from mdswidget.data.features.scaling import FOR_AMOUNTS, Matrix, extremes, is_sparse, stored
-from mdswidget.data.table import Labels
+from mdswidget.data.table import Labels, picked
 from mdswidget.errors import InputError, name_some
 
 if TYPE_CHECKING:
@@ -27,15 +27,15 @@ def refuse_cells(matrix: Matrix, wrong: Bools, labels: Labels, names: Labels, wh
         return
     first = int(wrong.argmax())
     if is_sparse(matrix):
-        row, column = np.searchsorted(matrix.indptr, first, "right") - 1, matrix.indices[first]
+        row, column = int(np.searchsorted(matrix.indptr, first, "right")) - 1, matrix.indices[first]
     else:
         row, column = divmod(first, matrix.shape[1])
     raise InputError(f"Row {labels[row]}, column {names[column]} is {matrix[row, column]:g}{why}")
 
 
-def refuse_rows(wrong: Bools, labels: Labels, why: str) -> None:
+def refuse_rows(wrong: Any, labels: Labels, why: str) -> None:
     if wrong.any():
-        rows = [labels[row] for row in np.flatnonzero(wrong)]
+        rows = picked(labels, wrong)
         raise InputError(f"{'Rows' if len(rows) > 1 else 'Row'} {name_some(rows)}: {why}")
 
 
@@ -76,6 +76,8 @@ def check_for_metric(space: "Space", labels: Labels) -> None:
             f"scale='standard' with the {traits.title} metric would fill in every zero of a "
             "sparse table. Use scale='range', or pass a dense table."
         )
+    if metric == "sqeuclidean" and not 1e-150 < space.size < 1e150:
+        raise InputError("The squares of such values cannot be held. Use metric='euclidean'.")
     if metric == "greatcircle":
         if space.scale or features.shape[1] != 2:
             raise InputError(
@@ -90,11 +92,11 @@ def notes_on(space: "Space") -> list[str]:
     notes = []
     if space.gaps:
         missing = np.isnan(space.raw)
-        columns = [space.all_names[i] for i in np.flatnonzero(missing.any(0))]
+        columns = picked(space.all_names, missing.any(0))
         notes.append(
             f"{missing.sum():,} of the values {'is' if missing.sum() == 1 else 'are'} missing (in "
             f"column {name_some(columns)}), so each pair is compared on the columns that both rows "
-            "have, rescaled to all columns. Fill them in if you know better."
+            "have, rescaled to all columns. If a blank or a dash means zero, write 0."
         )
     if not traits_of(space.metric).degree or space.scale in ("standard", "range"):
         return notes
@@ -111,7 +113,8 @@ def notes_on(space: "Space") -> list[str]:
         if variances[top] > _SWAMPING_RATIO**2 * typical:
             notes.append(
                 f"Column {space.names[top]} holds {min(share, 0.999):.1%} of the variance, so the "
-                "map shows little else. To give each column an equal say, pass scale='standard'."
+                "map shows little else. To give each column an equal say, pass scale='standard'; "
+                "if it is no measurement, name it in labels or color."
             )
     return notes
 

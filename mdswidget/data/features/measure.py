@@ -109,9 +109,9 @@ class Measure:
         if self._traits.binary:
             a, b = a.astype(bool), b.astype(bool)
         found = cdist(a, b, self._base)
-        if self._base in ("cosine", "correlation"):
-            # Rounding leaves identical rows a hair apart.
-            found[found < 1e-15] = 0
+        if self._base in ("cosine", "correlation", "jensenshannon"):
+            # Rounding leaves proportional rows a hair apart, or takes the root of less than zero.
+            found[~(found >= 1e-15)] = 0
         return found
 
     def between(self, a: Matrix, b: Matrix, gaps: bool) -> Floats:

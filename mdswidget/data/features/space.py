@@ -63,11 +63,6 @@ class Space:
         self._take(table)
         self._scale = scaler(scale, self._chosen_columns())
         self._apply_scale(table.row_labels)
-        if not self.gaps and scale is None:
-            self.size = self._raw_size
-        else:
-            self.size = float(np.nanmax(np.abs(stored(self.features)), initial=0))
-        self.size = self.size or 1.0
         nominal = [False] * len(self.names) + [name not in table.levels for name in self._levels]
         self._measure = Measure(self.metric, self._coded(), self.size, np.array(nominal))
         self.points = self._measure.prepare(self._coded())
@@ -96,6 +91,11 @@ class Space:
     def _apply_scale(self, labels: Labels) -> None:
         features = self._scale(self._chosen_columns())
         self.features: Matrix = features if is_sparse(features) else frozen(features)
+        # The largest magnitude.
+        self.size = self._raw_size
+        if self.scale or not np.isfinite(self.size):
+            self.size = float(np.nanmax(np.abs(stored(features)), initial=0))
+        self.size = self.size or 1.0
         checks.check_for_metric(self, labels)
 
     def _coded(self) -> Matrix:
@@ -122,10 +122,9 @@ class Space:
         # Two rows that each have over half the columns share one. That is enough for differences.
         present = ~np.isnan(self.points)
         shared = present.all(0).any() or 2 * present.sum(1).min() > self.width
-        return (
-            bool(shared and traits_of(self.metric).shift_proof)
-            or not np.isnan(self.condensed).any()
-        )
+        if shared and traits_of(self.metric).shift_proof:
+            return True
+        return not np.isnan(self.condensed).any()
 
     @cached_property
     def condensed(self) -> Floats:

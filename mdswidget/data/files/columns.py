@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from mdswidget.arrays import Ints
-from mdswidget.data.cells import text_column
+from mdswidget.data.cells import is_zero_padded, text_column
 from mdswidget.data.files.grid import MISSING, NUMBER, TEXT, Grid
 from mdswidget.data.files.region import Region
 from mdswidget.data.labels import distinct, names_rows
@@ -21,7 +21,7 @@ def refuse_text(grid: Grid, rows: Ints, columns: Ints, names: list[str] | None =
     """Refuse the first cell of a block of numbers that is not one."""
     stray = grid.kinds[np.ix_(rows, columns)] == TEXT
     if stray.any():
-        i, j = np.unravel_index(stray.argmax(), stray.shape)
+        i, j = divmod(int(stray.argmax()), len(columns))
         column = (names and names[columns[j]]) or columns[j] + 1
         raise InputError(
             f"{grid.cell(rows[i], columns[j])[:60]!r} on {grid.place(rows[i])}, column {column}, "
@@ -46,9 +46,10 @@ def _check_lengths(region: Region, columns: Ints) -> None:
     if odd.any():
         row = body[odd.argmax()]
         raise InputError(
-            f"There are {grid.lengths[row]} cells on {grid.place(row)} ({grid.cell(row, columns[0])[:40]}), "
-            f"but {usual} in the other rows, and the rows make no triangle. Give each row the same "
-            "cells, with NA for a missing value and quotation marks around a name with a separator."
+            f"The row on {grid.place(row)} ({grid.cell(row, columns[0])[:40]}) has a different "
+            f"number of cells ({grid.lengths[row]}) from the others, and the rows make no "
+            "triangle. Give each row the same cells, with NA for a missing value and quotation "
+            "marks around a name that has a separator in it."
         )
 
 
@@ -68,7 +69,7 @@ def _holds_text(region: Region, column: int, position: int, width: int) -> bool:
         return True
     cells = region.grid.column(column, region.body)
     if position == 0 and len(set(cells)) == len(cells):
-        return whole or len(numbers) <= texts or set(cells) <= set(region.header or ())
+        return bool(whole or len(numbers) <= texts or set(cells) <= set(region.header or ()))
     # The two ends of a list of pairs share their names.
     if position < 2 and width == 3:
         other = region.grid.column(column + (1 if position == 0 else -1), region.body)
@@ -84,9 +85,9 @@ def table_of_columns(region: Region) -> Table:
     columns = columns[columns >= region.left]
     _check_lengths(region, columns)
     worded = (kinds == TEXT).any(0)
-    is_text = np.array(
-        [worded[c] and _holds_text(region, c, k, len(columns)) for k, c in enumerate(columns)], bool
-    )
+    is_text = worded[columns]
+    for position in np.flatnonzero(is_text).tolist():
+        is_text[position] = _holds_text(region, int(columns[position]), position, len(columns))
     numeric = columns[~is_text]
     refuse_text(grid, body, numeric, header)
 
@@ -110,6 +111,9 @@ def table_of_columns(region: Region) -> Table:
                 f"Column {name} holds numbers with units, such as {next(filter(None, cells))!r}. "
                 "Remove the units, or put a letter first if these are categories."
             )
+    # mothur's tables of counts carry two columns that are no counts.
+    if names[:2] == ["label", "numOtus"]:
+        return table.without("label").without("numOtus")
     return table if is_text[0] else _with_numbered_rows(table, region, names[0])
 
 
@@ -133,7 +137,7 @@ def _with_numbered_rows(table: Table, region: Region, first: str) -> Table:
         return table
     inner = table.values[:, 1:]
     before_matrix = width == n + 1 and len(set(np.nan_to_num(inner.diagonal()))) == 1 and n > 2
-    if before_matrix or any(cell[0] == "0" and cell != "0" for cell in cells):
+    if before_matrix or any(map(is_zero_padded, cells)):
         return table.labelled_by(first)
     if n > 4 and n != width and (np.diff(column) == 1).all():
         return replace(table, counter=first)

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from mdswidget.arrays import Floats, Ints
+from mdswidget.data.cells import is_zero_padded
 from mdswidget.data.files.grid import EMPTY, MISSING, NUMBER, TEXT
 from mdswidget.data.files.region import Region
 from mdswidget.data.labels import names_rows, positions_of
@@ -28,13 +29,20 @@ def find_header(region: Region, comments: Ints) -> Region:
             return _headed(region, row)
     worded = [row for row in above.tolist() if row not in body and _spans_the_table(region, row)]
     numbered = [row for row in body[body <= first_full].tolist() if _spans_the_table(region, row)]
-    if (
-        numbered
-        and (reason := _why_numbers_are_headings(region, numbered[0], bool(worded))) is not None
-    ):
-        return replace(_headed(region, numbered[0]), notes=(reason,) if reason else ())
+    if numbered and not (worded and (grid.delimiter == " " or grid.kinds[numbered[0] - 1].any())):
+        if _corner_shows_header(region, numbered[0]):
+            return _headed(region, numbered[0])
+        if _numbers_stand_out(region, numbered[0]):
+            note = (
+                f"The numbers on {grid.place(numbered[0])} were read as the columns' names. If "
+                "they are data, put a row of names above them."
+            )
+            return replace(_headed(region, numbered[0]), notes=(note,))
     worded = worded or [
-        row for row in comments[comments < body[0]][-3:].tolist() if _spans_the_table(region, row)
+        row
+        for row in comments[comments < body[0]][-3:].tolist()
+        if _spans_the_table(region, row)
+        and (grid.delimiter != " " or (row == body[0] - 1 and NUMBER not in grid.kinds[row]))
     ]
     if not worded:
         return region
@@ -65,7 +73,10 @@ def _spans_the_table(region: Region, row: int) -> bool:
         return False
     used = region.grid.kinds[below[:: 1 + len(below) // 500]].any(0) | region.numeric
     if region.grid.delimiter == " ":
-        return bool(0 <= region.grid.lengths[below].max() - filled.sum() <= 1)
+        # Any title has some number of words, so a header must also be the last such line.
+        later = region.rest[(region.rest > row) & (region.rest < below[0])]
+        fits = 0 <= region.grid.lengths[below].max() - filled.sum() <= 1
+        return bool(fits and not (region.grid.lengths[later] > filled.sum()).any())
     enough = (filled & used).sum() * 2 > used.sum() or filled[used][1:].all()
     return bool(enough and (filled & used).any())
 
@@ -77,9 +88,16 @@ def _repeats_the_labels(region: Region, row: int) -> bool:
     if len(filled) < 2 or not len(below) or len(below) > 2 * len(filled) + 5:
         return False
     cells = [cell for cell in _cells(region, row) if cell]
+    numbers = np.flatnonzero(grid.kinds[row] == NUMBER).tolist()
     for column in range(region.left, min(region.left + 3, grid.kinds.shape[1])):
         labels = grid.column(column, below)
-        matches = np.count_nonzero(positions_of(labels, cells) >= 0)
+        found = positions_of(labels, cells)
+        matches = np.count_nonzero(found >= 0)
+        # The first row of a short list of pairs names two of the objects too.
+        strays = set(cells) - set(labels)
+        has_value = cells[-1] in strays or any(grid.cell(row, c) in strays for c in numbers)
+        if matches < 3 and has_value and filled[0] == region.left and TEXT in grid.kinds[row]:
+            continue
         if matches < 2 or matches * 2 <= max(len(labels), len(cells) - 1):
             continue
         if (grid.kinds[below, column] == TEXT).any():
@@ -93,19 +111,20 @@ def _numbers_are_labels(region: Region, row: int, labels: list[str]) -> bool:
     """A symmetric matrix with no labels repeats its first row in its first column too."""
     grid, left, below = region.grid, region.left, _below(region, row)
     corner = grid.kinds[row, left]
-    if len(set(labels)) < len(labels):
+    if len(set(labels)) < len(labels) or corner == MISSING:
         return False
     if corner == NUMBER:
         # R leaves the corner out, so its header is one cell short.
-        short = grid.lengths[row] == grid.lengths[below].max() - 1 == len(labels) + left
-        return bool(short and set(grid.row(row)) >= set(labels))
-    inner = grid.kinds[below[0], left + 1 : left + 2]
-    if corner == TEXT or corner not in inner:
-        return corner != MISSING
+        lengths, cells = grid.lengths[below], set(grid.row(row)) - {""}
+        short = grid.lengths[row] == lengths.max() - 1 == len(labels) + left
+        over_triangle = grid.lengths[row] > 2 and (np.diff(lengths) == 1).all()
+        return bool((short or over_triangle) and len(cells ^ set(labels)) <= 2 * over_triangle)
+    # The empty corner could only be a diagonal cell if the rest of the diagonal is empty too.
+    first, last = grid.kinds[below[0], left + 1 : left + 3], grid.kinds[below[-1], left + 1 :]
+    if corner == TEXT or first.tolist() != [EMPTY, NUMBER] or last[0] != NUMBER:
+        return True
     numbers = grid.numbers[below, left]
-    if (np.diff(numbers) == 1).all() or any(
-        s.isdigit() and s[0] == "0" and s != "0" for s in labels
-    ):
+    if any(map(is_zero_padded, labels)) or (len(labels) > 2 and (np.diff(numbers) == 1).all()):
         return True
     if (np.diff(numbers) > 0).all() and all(label.isdigit() for label in labels):
         raise InputError(
@@ -124,46 +143,36 @@ def _is_ruler(numbers: Floats) -> bool:
     return bool(years or len(steps) > 6 or (len(steps) > 1 and (steps == steps[0]).all()))
 
 
-def _why_numbers_are_headings(region: Region, row: int, worded_above: bool) -> str | None:
-    """None if the row is data; otherwise a note, which is empty if there is no doubt."""
+def _corner_shows_header(region: Region, row: int) -> bool:
+    """Whether the row's first cell is unlike the labels under it."""
     grid, left, below = region.grid, region.left, _below(region, row)
     corner, side = grid.kinds[row, left], grid.kinds[below, left]
     labels = grid.column(left, below[:2000])
-    labelled = len(set(labels)) == len(labels) and all(
-        kind != NUMBER or label.isdigit() for kind, label in zip(side, labels, strict=False)
-    )
-    if worded_above and (grid.delimiter == " " or grid.kinds[row - 1].any()):
-        return None
-    if labelled and side.all():
-        if corner == EMPTY and (TEXT in side or _is_ruler(grid.numbers[row])):
-            return ""
-        if corner == TEXT and (
-            TEXT not in side or (names_rows(grid.cell(row, left)) and not names_rows(labels[0]))
-        ):
-            return ""
-        if (
-            corner == NUMBER
-            and TEXT in side
-            and (grid.lengths[below] == grid.lengths[row] + 1).all()
-        ):
-            return ""
+    named = TEXT in side or all(label.isdigit() for label in labels)
+    if not (named and side.all() and len(set(labels)) == len(labels)):
+        return False
+    if corner == NUMBER:
+        return TEXT in side and bool((grid.lengths[below] == grid.lengths[row] + 1).all())
+    if TEXT not in side and _is_ruler(grid.numbers[row]):
+        return True
+    if corner == TEXT:
+        return names_rows(grid.cell(row, left)) and not names_rows(labels[0])
+    return corner == EMPTY and TEXT in side
+
+
+def _numbers_stand_out(region: Region, row: int) -> bool:
+    """Whether the row runs like years, wavelengths or 0, 1, 2, and those under it do not."""
+    grid, below = region.grid, _below(region, row)
     numbers, others = grid.numbers[row, region.numeric], grid.numbers[below[:20]][:, region.numeric]
     if not _is_ruler(numbers) or sum(map(_is_ruler, others)) * 2 >= len(others):
-        return None
+        return False
+    beyond = (numbers > np.fmax.reduce(others)) | (numbers < np.fmin.reduce(others))
+    if grid.kinds[row, region.left] != NUMBER:
+        return bool(beyond.mean() > 0.6 or len(numbers) > 5)
     counting = numbers[0] in (0, 1) and (np.diff(numbers) == 1).all()
-    outside = np.mean((numbers > np.fmax.reduce(others)) | (numbers < np.fmin.reduce(others))) > 0.6
-    if corner == NUMBER:
-        fractional = (others != np.round(others))[~np.isnan(others)].any()
-        if len(below) + 1 == len(numbers) or not (
-            counting and (fractional or outside or len(below) == len(numbers))
-        ):
-            return None
-    elif not (outside or len(numbers) > 5):
-        return None
-    return (
-        f"The numbers on {grid.place(row)} were read as the columns' names. If they are data, put "
-        "a row of names above them."
-    )
+    fractional = (others != np.round(others))[~np.isnan(others)].any()
+    unlike = fractional or beyond.mean() > 0.6 or len(below) == len(numbers)
+    return bool(counting and unlike and len(below) + 1 != len(numbers))
 
 
 def _headed(region: Region, row: int) -> Region:

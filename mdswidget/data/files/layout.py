@@ -1,49 +1,49 @@
 """Find the table among a grid's titles, comments and footnotes."""
 
+import re
+from dataclasses import replace
+
 import numpy as np
 
 from mdswidget.arrays import Ints
+from mdswidget.data.cells import similarity_word
+from mdswidget.data.files.asides import comment_rows, numbered_asides
 from mdswidget.data.files.columns import table_of_columns
-from mdswidget.data.files.grid import EMPTY, NUMBER, TEXT, Grid
+from mdswidget.data.files.grid import EMPTY, MISSING, NUMBER, TEXT, Grid
 from mdswidget.data.files.header import find_header
 from mdswidget.data.files.region import Region
 from mdswidget.data.files.spaced import join_spaced_names
 from mdswidget.data.files.staircases import named_on_diagonal, triangle_in
 from mdswidget.data.labels import positions_of
-from mdswidget.data.table import Table
+from mdswidget.data.table import Labels, Table
 from mdswidget.errors import InputError, name_some
+
+# As journals print correlations.
+_STARRED = re.compile(r"[-−]?(\.\d\d|0?\.\d+\*+)")
+_SLIP = re.compile(r"#[A-Z]|(\w+ |[<>~])?\d[\d.,]*( ?\w{0,3}|\W)$")
 
 
 def table_in(grid: Grid) -> Table:
     rows = np.flatnonzero(grid.kinds.any(1))
     if not len(rows):
         raise InputError("The file is empty.")
-    comments = _comments(grid, rows)
+    comments = comment_rows(grid, rows)
     rows = np.setdiff1d(rows, comments)
-    if grid.delimiter == " ":
-        join_spaced_names(grid, rows)
+    asides = numbered_asides(grid, rows)
+    if not len(rows := np.setdiff1d(rows, asides)):
+        raise InputError("The file has only comments.")
     if (table := named_on_diagonal(grid, rows)) is not None:
         return table.noting(*grid.notes)
+    if grid.delimiter == " ":
+        join_spaced_names(grid, rows)
     region = _region(grid, rows, comments)
+    region = _with_tips(region)
     if (table := triangle_in(region)) is None:
         region = _with_named_rows(region)
         table = table_of_columns(region)
-    return table.noting(*grid.notes, *_notes_on_the_rest(region))
-
-
-def _comments(grid: Grid, rows: Ints) -> Ints:
-    """Lines that begin with #, unless that is how a label begins, as in #12."""
-    texts = rows[grid.kinds[rows, 0] == TEXT].tolist()
-    return np.array(
-        [
-            row
-            for row, cell in zip(texts, grid.column(0, texts), strict=True)
-            if cell[0] == "#"
-            and (
-                not cell.lstrip("#")[:1].strip() or cell[1] == "#" or NUMBER not in grid.kinds[row]
-            )
-        ],
-        int,
+    notes = _notes_on_the_rest(region.setting_aside(asides), table.labels or ())
+    return replace(table, sign_of_similarity=_sign_of_similarity(region)).noting(
+        *grid.notes, *notes
     )
 
 
@@ -51,7 +51,7 @@ def _region(grid: Grid, rows: Ints, comments: Ints) -> Region:
     kinds = grid.kinds[rows]
     is_number, is_text = kinds == NUMBER, kinds == TEXT
     counts = np.count_nonzero(is_number, axis=1)
-    if (counts > 0).sum() * 4 < min(
+    if (counts > 0).sum() * 5 < min(
         len(rows), (kinds.astype(bool).sum(1) > 1).sum()
     ) or not counts.any():
         return _region_of_text(grid, rows)
@@ -64,7 +64,8 @@ def _region(grid: Grid, rows: Ints, comments: Ints) -> Region:
     left = int(kinds[fuller].any(0).argmax())
     # The first column may mix names and numbers, as in 1, 2, 2b.
     if numeric[left] and numeric.sum() > 1:
-        words = words - is_text[:, left]
+        words = words - (is_text[:, left] & (numbers > 0))
+        numeric[left] = is_text[counts > 0, left].mean() < 0.25
     is_data = (numbers > 0) & (numbers >= words)
     if grid.delimiter == " ":
         usual = np.median(is_text[fuller].sum(1))
@@ -72,8 +73,15 @@ def _region(grid: Grid, rows: Ints, comments: Ints) -> Region:
     if not is_data.any():
         return _region_of_text(grid, rows)
 
+    # A row whose only number has a slip in it is data too, and is to be refused as such.
+    filled = np.count_nonzero(kinds, axis=1)
+    for k in np.flatnonzero((words == 1) & (numbers == 0) & (filled > 1))[:100].tolist():
+        cell = grid.cell(rows[k], int((is_text[k] & numeric).argmax()))
+        follows = k > 0 and filled[k - 1] >= filled[k] and rows[k] == rows[k - 1] + 1
+        is_data[k] = follows and grid.delimiter != " " and bool(_SLIP.match(cell))
+
     region = Region(grid, rows[is_data], rows[~is_data], left, numeric)
-    region = _without_margins(find_header(region, comments))
+    region = find_header(region, comments)
     _check_between(region, rows[~is_data & (words > 0)])
     return region
 
@@ -92,31 +100,6 @@ def _region_of_text(grid: Grid, rows: Ints) -> Region:
     return Region(grid, full[1:], np.setdiff1d(rows, full), left, numeric, grid.row(full[0]))
 
 
-def _without_margins(region: Region) -> Region:
-    """Drop the likes of "Year, 2024": short rows that a gap sets apart from a table of full ones."""
-    body = region.body
-    filled = np.count_nonzero(region.grid.kinds[body], axis=1)
-    blocks = np.split(np.arange(len(body)), np.flatnonzero(np.diff(body) > 1) + 1)
-    if not 1 < len(blocks) < 10:
-        return region
-    main = max(blocks, key=lambda block: filled[block].sum())
-    width = filled[main].max()
-    # Rows of a triangle are short too, but each differs from its neighbour by one.
-    if len(main) > 2 and (np.abs(np.diff(filled)) == 1).all():
-        return region
-    known = set(region.header or ())
-
-    def is_margin(block: Ints) -> bool:
-        named = known.intersection(region.grid.column(region.left, body[block])) - {""}
-        return filled[block].max() <= min(2, width - 1) and len(block) < 6 and not named
-
-    if region.header is None and is_margin(blocks[0]) and blocks[0] is not main:
-        region = region.setting_aside(body[blocks[0]])
-    if is_margin(blocks[-1]) and blocks[-1] is not main:
-        region = region.setting_aside(body[blocks[-1]])
-    return region
-
-
 def _check_between(region: Region, wordy: Ints) -> None:
     """Words among the numbers are a repeated header, a second table, or a fault."""
     grid = region.grid
@@ -132,6 +115,18 @@ def _check_between(region: Region, wordy: Ints) -> None:
         )
 
 
+def _with_tips(region: Region) -> Region:
+    """Take in the row at either end of a triangle that holds only a dash for its diagonal."""
+    kinds, body, rest = region.grid.kinds, region.body, region.rest
+    start = max(int(region.numeric.argmax()), region.left + 1)
+    ends = np.array([*rest[rest < body[0]][-1:], *rest[rest > body[-1]][:1]], int)
+    cells = kinds[ends, start:].sum(1)
+    dashed = (cells == MISSING) | (
+        (cells == 0) & (kinds[ends, region.left] == MISSING) & region.numeric[region.left]
+    )
+    return region.taking_in(ends[dashed & (ends > region.top)])
+
+
 def _with_named_rows(region: Region) -> Region:
     """A row with a name and no number is an object if the header names it or it has NA cells."""
     grid, rest = region.grid, region.rest
@@ -141,27 +136,39 @@ def _with_named_rows(region: Region) -> Region:
     rest_names = grid.column(region.left, rest)
     named = positions_of(rest_names, region.header or ()) >= 0
     marked = kinds.any(1) & (rest < region.body[-1] + 2)
+    if not region.numeric[region.left]:
+        marked &= grid.kinds[rest, region.left] != EMPTY
     blank = ~np.isin(kinds, (NUMBER, TEXT)).any(1) & (rest > region.top)
     objects = rest[blank & (marked | (named & (grid.kinds[rest, region.left] != EMPTY)))]
     return region.taking_in(objects)
 
 
-def _notes_on_the_rest(region: Region) -> list[str]:
-    grid, rest = region.grid, region.rest
-    inside = (rest > region.body[0]) & (rest < region.body[-1])
-    # Titles and footnotes go without saying, unless they might have been data.
-    numbers = (grid.kinds[rest] == NUMBER).sum(1)
-    wordy = (grid.kinds[rest] == TEXT).sum(1)
-    adjoining = (rest == region.body[-1] + 1) & (np.count_nonzero(grid.kinds[rest], axis=1) > 1)
-    doubtful = (inside | (adjoining & (grid.delimiter != " ")) | (numbers > wordy)) & (
-        rest > region.top
+def _notes_on_the_rest(region: Region, labels: Labels) -> list[str]:
+    """Titles and footnotes go without saying, unless they might have been data."""
+    grid, body, known = region.grid, region.body, {"", *labels}
+    longest = max(map(len, grid.column(region.left, body[:1000])))
+    places = []
+    for row in region.rest[region.rest > region.top][:200].tolist():
+        cells, kinds = [cell for cell in grid.row(row) if cell], grid.kinds[row].tolist()
+        short = len(cells[0]) <= longest + 2 and not region.numeric[region.left]
+        like_a_row = row == body[-1] + 1 and grid.delimiter != " " and (len(cells) > 1 or short)
+        inside = body[0] < row < body[-1] or (region.header and row < body[0] and short)
+        numeric = kinds.count(NUMBER) > kinds.count(TEXT)
+        if (inside or like_a_row or numeric) and not known.issuperset(cells):
+            places.append(f"{grid.place(row)} ({' '.join(cells)[:30]})")
+    note = f"Left out as not part of the table: {name_some(places)}. Check that no data is lost."
+    return [*region.notes, *([note] if places else [])]
+
+
+def _sign_of_similarity(region: Region) -> str | None:
+    """What suggests correlations, in case the diagonal is blank and cannot tell."""
+    grid = region.grid
+    for row in range(max(0, region.body[0] - 10), region.body[0]):
+        if word := similarity_word(
+            " ".join(grid.row(row)[: region.left + 12 if row != region.top else region.left + 1])
+        ):
+            return f"the word {word!r}"
+    starred = (
+        cell for cell in grid.row(region.body[len(region.body) // 2]) if _STARRED.fullmatch(cell)
     )
-    places = [
-        f"{grid.place(row)} ({' '.join(grid.row(row)).strip()[:30]})" for row in rest[doubtful][:50]
-    ]
-    notes = list(region.notes)
-    if places:
-        notes.append(
-            f"Left out as not part of the table: {name_some(places)}. Check that no data is lost."
-        )
-    return notes
+    return next((f"a value written as {cell}" for cell in starred), None)

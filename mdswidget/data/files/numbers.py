@@ -64,16 +64,13 @@ def decimal_mark(rows: list[list[str]], delimiter: str | None) -> tuple[str, lis
         line, cell = columns[mixed[0] if mixed else min(columns)]
         if mark == "." and (not mixed or delimiter in (",", None)):
             break
+        fraction, whole = cell.replace(",", "."), cell.replace(mark, "")
         if mark == "," and (delimiter == "," or (mixed and delimiter != ";")):
-            return ".", [
-                f"{cell} was read as {cell.replace(',', '')}. If the comma is a decimal mark, pass decimal=','."
-            ]
+            return ".", [f"{cell} was read as {whole}. To read {fraction}, pass decimal=','."]
         if mark == "," and delimiter == ";" and not mixed:
-            return ",", [
-                f"{cell} was read as {cell.replace(',', '.')}. If the comma marks thousands, pass decimal='.'."
-            ]
+            return ",", [f"{cell} was read as {fraction}. To read {whole}, pass decimal='.'."]
         raise InputError(
-            f"{cell} on line {line} could be {cell.replace(',', '.')} or {cell.replace(mark, '')}. "
+            f"{cell} on line {line} could be {fraction} or {whole}. "
             f"Pass decimal={mark!r} for the first, or decimal={mark.translate(SWAP_MARKS)!r} for "
             "the second."
         )

@@ -31,6 +31,11 @@ def _first_word(line: str, count: int) -> tuple[str, list[str]]:
     return name, values
 
 
+def _up_to_a_tab(line: str, count: int) -> tuple[str, list[str]]:
+    name, _, values = line.strip().partition("\t")
+    return name.strip(), values.split()
+
+
 def _ten_characters(line: str, count: int) -> tuple[str, list[str]]:
     return line[:10].strip(), line[10:].split()
 
@@ -67,6 +72,8 @@ def _records(
             cells += more[1].split()
         if len(cells) != count or not name:
             raise ValueError(f"the row of {name[:40]} on line {number} should have {count} values")
+        if " " in name and None not in map(plain_number, name.split()):
+            raise ValueError(f"line {number} has no name")
         yield name, values_in(cells)
     for number, line in remaining:
         if sum(plain_number(cell) is not None for cell in line.split()) * 2 > len(line.split()):
@@ -81,7 +88,7 @@ def read_phylip(text: list[str]) -> Table | None:
     n, start = int(opening[0]), text.index(opening[0]) + 1
     lines = [(i, line) for i, line in enumerate(text[start:], start + 1) if line.strip()]
     furthest, fault = -1, ""
-    for naming in (_first_word, _ten_characters, _all_but_the_values):
+    for naming in (_first_word, _up_to_a_tab, _ten_characters, _all_but_the_values):
         for count, diagonal in _LAYOUTS:
             records: list[tuple[str, Floats]] = []
             try:

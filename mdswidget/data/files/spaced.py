@@ -20,6 +20,9 @@ def join_spaced_names(grid: Grid, rows: Ints) -> None:
     firsts = set(grid.column(0, rows[is_data][:1000]))
     for k in np.flatnonzero(is_data & (words > 1))[:5]:
         is_data[k] = not firsts.intersection(grid.row(rows[k])[1 : words[k]])
+    # A title, unlike a name, stands alone in having so many words.
+    for end in np.flatnonzero(is_data)[[0, -1]] if is_data.sum() > 2 else ():
+        is_data[end] &= words[end] < 4 or (words[is_data] >= words[end] - 1).sum() > 1
     if any(" " in cell for cell in firsts):
         return
     if is_data.sum() < 2 or words[is_data].min() == words[is_data].max():

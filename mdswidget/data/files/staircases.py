@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from mdswidget.arrays import Ints
-from mdswidget.data.cells import text_column
+from mdswidget.arrays import Bools, Floats, Ints
+from mdswidget.data.cells import is_zero_padded, text_column
 from mdswidget.data.files.columns import refuse_text
 from mdswidget.data.files.grid import EMPTY, MISSING, NUMBER, TEXT, Grid
 from mdswidget.data.files.region import Region
@@ -14,6 +14,17 @@ from mdswidget.data.table import Table
 from mdswidget.data.triangles import ends_in_diagonal, from_triangle, half_of
 from mdswidget.errors import InputError
 
+# The labels, and whether the rows include the diagonal.
+Naming = tuple[list[str] | None, bool]
+
+
+def _names_once(grid: Grid, rows: Ints, is_text: Bools) -> Bools:
+    """Rows with one word, or with numbers and at most a label besides."""
+    words = is_text.sum(1)
+    return (words == 1) | (
+        (words == 2) & ((grid.kinds[rows] == NUMBER).any(1) | (grid.delimiter != " "))
+    )
+
 
 def named_on_diagonal(grid: Grid, rows: Ints) -> Table | None:
     """A road atlas's chart. If the diagonal is merely crossed out, mark it as missing instead."""
@@ -21,7 +32,9 @@ def named_on_diagonal(grid: Grid, rows: Ints) -> Table | None:
         return None
     is_text = grid.kinds[rows] == TEXT
     is_text |= (grid.kinds[rows] == MISSING) & ~is_text.any(1, keepdims=True)
-    columns = np.where(is_text.any(1), is_text.shape[1] - 1 - is_text[:, ::-1].argmax(1), -9)
+    columns = np.where(
+        _names_once(grid, rows, is_text), is_text.shape[1] - 1 - is_text[:, ::-1].argmax(1), -9
+    )
     runs = np.split(np.arange(len(rows)), np.flatnonzero(np.diff(columns) != 1) + 1)
     run = max(runs, key=len)
     with_numbers = (grid.kinds[rows] == NUMBER).any(1)
@@ -58,13 +71,12 @@ def triangle_in(region: Region) -> Table | None:
     grid = region.grid
     if len(region.body) > grid.kinds.shape[1] + 1 or not region.numeric.any():
         return None
-    found = []
+    found, rows = [], region.body
     for side in _label_columns(region):
         start = side[-1] + 1 if side else region.left
-        rows = _with_tip(region, start)
         columns = start + np.flatnonzero(grid.kinds[rows, start:].any(0))
         filled = grid.kinds[np.ix_(rows, columns)] != EMPTY
-        if not filled.size:
+        if not filled.size or not (side or filled.any(1).all()):
             continue
         first = filled.argmax(1)
         last = np.where(filled.any(1), len(columns) - filled[:, ::-1].argmax(1), 0)
@@ -79,7 +91,12 @@ def triangle_in(region: Region) -> Table | None:
     if len(found) > 1 and _counts_rows(region):
         side, rows, columns, first, last, half = found[1]
     values = [grid.numbers[row, columns[a:b]] for row, a, b in zip(rows, first, last, strict=True)]
-    named = _named(region, rows, side, values, half)
+    top = _top_names(region, side, rows)
+    named = (
+        _named_at_side(region, side, top, values, half)
+        if side
+        else _named_on_top(top, values, half)
+    )
     if named is None:
         return None
     refuse_text(grid, rows, columns)
@@ -103,8 +120,10 @@ def _counts_rows(region: Region) -> bool:
     if len(set(cells)) < len(cells) or not all(cell.isdigit() for cell in cells):
         return False
     if region.header:
-        return not region.header[left] or np.mean(positions_of(cells, region.header) >= 0) > 0.5
-    if any(cell[0] == "0" and cell != "0" for cell in cells):
+        return not region.header[left] or bool(
+            np.mean(positions_of(cells, region.header) >= 0) > 0.5
+        )
+    if any(map(is_zero_padded, cells)):
         return True
     whole = grid.numbers[region.body, left + 1 :]
     if (np.diff(grid.numbers[region.body, left]) == 1).all() and len(cells) > 2:
@@ -115,20 +134,6 @@ def _counts_rows(region: Region) -> bool:
             )
         return True
     return False
-
-
-def _with_tip(region: Region, start: int) -> Ints:
-    """The body, and the row at either end that holds only a dash for its diagonal."""
-    kinds, body = region.grid.kinds, region.body
-    tips = [
-        row
-        for row in (
-            *region.rest[region.rest < body[0]][-1:],
-            *region.rest[region.rest > body[-1]][:1],
-        )
-        if row > region.top and kinds[row, start:].sum() == MISSING
-    ]
-    return np.union1d(body, np.array(tips, int))
 
 
 def _bare_name(region: Region, rows: Ints, side: list[int], half: str) -> list[str]:
@@ -146,66 +151,58 @@ def _bare_name(region: Region, rows: Ints, side: list[int], half: str) -> list[s
 
 
 def _top_names(region: Region, side: list[int], rows: Ints) -> list[str]:
-    """The objects that the header names, or else a row of names under the triangle."""
-    header = region.header
-    above, below = region.rest[region.rest < rows[0]][-2:], region.rest[region.rest > rows[-1]][:2]
-    for row in () if header else (*above, *below):
-        cells = region.grid.row(row)
-        if len(rows) - 1 <= sum(map(bool, cells)) <= len(rows) + 2 and sum(map(bool, cells)) > 1:
-            if (
-                not side
-                or np.mean(positions_of(region.grid.column(side[0], rows), cells) >= 0) >= 0.5
-            ):
-                header = cells
-    return [cell for cell in header or () if cell]
+    """The objects that the header names, or else a row of names just above or below."""
+    grid, rest = region.grid, region.rest
+    if region.header:
+        return [cell for cell in region.header if cell]
+    labels = grid.column(side[0], rows) if side else None
+    for row in (*rest[rest < rows[0]][:-3:-1], *rest[rest > rows[-1]][:2]):
+        cells = [cell for cell in grid.row(row) if cell]
+        if labels and len(cells) > 1 and np.mean(positions_of(labels, cells) >= 0) >= 0.5:
+            return cells
+        if not labels and 0 < rows[0] - row < 3 and len(cells) == len(rows) + 1 > 3:
+            return cells
+    return []
 
 
-def _named(
-    region: Region, rows: Ints, side: list[int], values: list, half: str
-) -> tuple[list[str] | None, bool] | None:
-    """The labels, and whether the rows include the diagonal."""
-    filled = [row for row in values if len(row)]
-    count, top = len(filled), _top_names(region, side, rows)
-    diagonal = count == len(values) and ends_in_diagonal(filled, half)
-    if not side:
-        if len(top) == count + 1 and not (
-            diagonal
-            and not np.nanmax(np.abs([r[-1 if half == "lower" else 0] for r in filled]), initial=0)
-        ):
-            return top, False
-        if top and (count < 3 or not diagonal) and len(top) == count:
-            if count < 3 and not diagonal:
-                return None
-            raise InputError(_one_name_short(count, half))
-        return (top[-count:] if len(top) >= count and diagonal else None), diagonal
-    labels = region.grid.column(side[0], rows)
+def _named_on_top(top: list[str], values: list[Floats], half: str) -> Naming | None:
+    """For a triangle with no labels at its side."""
+    count, diagonal = len(values), ends_in_diagonal(values, half)
+    hollow = not any(abs(row[-1 if half == "lower" else 0]) > 0 for row in values)
+    if len(top) == count + 1 and not hollow:
+        return top, False
+    if len(top) == count and not diagonal:
+        if count < 3:
+            return None
+        raise InputError(_one_name_short(count, half))
+    return (top[-count:] if len(top) >= count and diagonal else None), diagonal
+
+
+def _named_at_side(
+    region: Region, side: list[int], top: list[str], values: list[Floats], half: str
+) -> Naming | None:
+    grid, count = region.grid, len(values)
+    labels = grid.column(side[0], region.body)
     places = positions_of(labels, top)
     known = places[places >= 0]
-    if (np.diff(known) < 0).any() or (top and not len(known) and count < 3):
+    if (np.diff(known) < 0).any() or (
+        top and not len(known) and count < 3 and grid.delimiter != " "
+    ):
         return None
-    if count < len(values):
+    # Names on top that no row follows up: the file was cut short.
+    if len(known) and len(top) - 1 - known[-1] > count - len(known) + (half == "upper"):
+        return None
+    if not all(map(len, values)):
         return labels, False
     # The one object that has no row of numbers may be named at the side, or else on top.
-    extra = _bare_name(region, rows, side, half)
-    if diagonal and not (extra and extra[0] in top):
+    extra = _bare_name(region, region.body, side, half)
+    if ends_in_diagonal(values, half) and not (extra and extra[0] in top):
         return labels, True
     if not extra and len(known):
         beyond = known[0] - 1 if half == "lower" else known[-1] + 1
-        in_header = 0 <= beyond < len(top)
-        is_corner = (
-            region.header is not None and in_header and top[beyond] in region.header[: side[-1] + 1]
-        )
-        extra = (
-            [top[beyond]]
-            if in_header
-            and not (
-                is_corner
-                and len(known) == count
-                and len(top) == count + 1
-                and region.grid.delimiter != " "
-            )
-            else []
-        )
+        has_corner = region.header and region.header[side[0]] and grid.delimiter != " "
+        in_corner = has_corner and beyond == 0 and len(known) == count
+        extra = [top[beyond]] if 0 <= beyond < len(top) and not in_corner else []
     if not extra and len(known) == count:
         return labels, True
     if not extra:

@@ -13,6 +13,7 @@ from mdswidget.data.table import Table
 from mdswidget.errors import InputError
 
 _DELIMITERS = "\t;,| "
+_STUCK = re.compile(r"[\t;]-?\d|^-?\d+ +-?\d+$")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
 # The lines that Markdown and printed tables draw under a header.
 _RULE = re.compile(r"[ |+:]*[-=_]{3,}[-=_ |+:]*")
@@ -41,24 +42,23 @@ def lines_of(text: str) -> list[str]:
 
 
 def _delimiter(lines: list[str]) -> str:
-    """The one that sets the most numbers free.
+    """The one that sets the most numbers free, and leaves the fewest stuck together.
 
-    Sniffers look for rows of equal length, which a triangle does not have.
+    Sniffers look for rows of equal length. Triangles and decimal commas mislead them.
     """
-    sample = [line[:2000] for line in lines[:: 1 + len(lines) // 60] if not line.startswith("# ")]
+    sample = [line[:2000] for line in lines[:: 1 + len(lines) // 60]]
+    sample = [line for line in sample if line.strip() and not line.startswith("# ")]
 
     def score(delimiter: str) -> tuple[int, int]:
-        rows = [next(csv.reader([line], delimiter=delimiter), []) for line in sample]
-        split = [row for row in rows if len(row) > 1]
-        numbers = sum(looks_numeric(cell) for row in split for cell in row)
-        # Text has numbers between its spaces too, so a true delimiter on every line outranks them.
-        return (numbers, len(split)) if delimiter != " " else (numbers, 0)
+        rows = [next(csv.reader([line], delimiter=delimiter)) for line in sample]
+        split = sum(len(row) > 1 for row in rows)
+        cells = [cell.strip() for row in rows for cell in row]
+        stuck = sum(bool(_STUCK.search(cell)) and not looks_numeric(cell) for cell in cells)
+        free = sum(map(looks_numeric, cells)) - 2 * stuck
+        # Any title has spaces, and may have a year between them.
+        return (free * (free * 3 > len(sample)), 0) if delimiter == " " else (free, split)
 
     best = max(_DELIMITERS, key=score)
-    if best == " " and (rival := max("\t;,|", key=score)):
-        filled = [line for line in sample if line.strip()]
-        if score(rival)[0] >= 0.8 * len(filled) and score(rival)[0] * 2 > score(" ")[0]:
-            return rival
     return best if any(score(best)) else " "
 
 

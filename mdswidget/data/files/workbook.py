@@ -19,7 +19,7 @@ Cells = list[list[Any]]
 def _sheets(contents: bytes, sheet: str | int | None) -> dict[str, Cells]:
     """The chosen sheet, or else all that are visible."""
     try:
-        book = CalamineWorkbook.from_filelike(io.BytesIO(contents))
+        book = CalamineWorkbook.from_filelike(io.BytesIO(contents), load_merged_cells=False)
         about = [s for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
         names = [s.name for s in about]
         if sheet is None:
@@ -41,15 +41,15 @@ def _sheets(contents: bytes, sheet: str | int | None) -> dict[str, Cells]:
         ) from None
 
 
-def _grid(cells: Cells, decimal: str | None) -> Grid:
+def grid_of(cells: Cells, decimal: str | None) -> Grid:
     """True numbers are spelt with the decimal mark of those that were typed as text."""
     typed = [[cell if isinstance(cell, str) else "" for cell in row] for row in cells[:200]]
     mark, notes = (decimal, []) if decimal else decimal_mark(typed, None)
 
     def spelt(cell: Any) -> str:
         if isinstance(cell, float):
-            return repr(cell).removesuffix(".0").replace(".", mark)
-        return str(cell).replace("\0", "")
+            return repr(float(cell)).removesuffix(".0").replace(".", mark)
+        return "" if cell is None else str(cell).replace("\0", "")
 
     grid = Grid(([spelt(cell) for cell in row] for row in cells), None, mark)
     grid.notes = notes
@@ -58,7 +58,7 @@ def _grid(cells: Cells, decimal: str | None) -> Grid:
 
 def read_workbook(contents: bytes, sheet: str | int | None, decimal: str | None) -> Table:
     grids = {
-        name: _grid(cells, decimal) for name, cells in _sheets(contents, sheet).items() if cells
+        name: grid_of(cells, decimal) for name, cells in _sheets(contents, sheet).items() if cells
     }
     if not grids:
         raise InputError(
@@ -70,7 +70,7 @@ def read_workbook(contents: bytes, sheet: str | int | None, decimal: str | None)
     names = names or [name for name, count in counts.items() if count.any()] or list(grids)
     if len(names) > 1:
         raise InputError(
-            f"The workbook has tables on several sheets: {name_some([repr(n) for n in names], 12)}. "
+            f"The workbook has tables on the sheets {name_some([repr(n) for n in names], 12)}. "
             f"Choose one, as in sheet={names[0]!r}."
         )
     return table_in(grids[names[0]])
