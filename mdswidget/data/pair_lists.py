@@ -74,7 +74,7 @@ def _ends(table: Table, declared: bool) -> list[Any] | None:
 
 
 def _headed_as_ends(ends: list[Any]) -> bool:
-    return _END_HEADINGS.fullmatch(f"{ends[0]} {ends[1]}") is not None
+    return any(_END_HEADINGS.fullmatch(f"{a} {b}") for a, b in (ends, ends[::-1]))
 
 
 def _names_recur(listing: _Listing, ends: list[Any], others: list[Any]) -> bool:

@@ -19,7 +19,7 @@ Cells = list[list[Any]]
 def _sheets(contents: bytes, sheet: str | int | None) -> dict[str, Cells]:
     """The chosen sheet, or else all that are visible."""
     try:
-        book = CalamineWorkbook.from_filelike(io.BytesIO(contents), load_merged_cells=False)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(contents))
         about = [s for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
         names = [s.name for s in about]
         if sheet is None:
@@ -30,7 +30,8 @@ def _sheets(contents: bytes, sheet: str | int | None) -> dict[str, Cells]:
             names = [str(sheet)]
         else:
             raise unknown("sheet", sheet, names)
-        return {n: book.get_sheet_by_name(n).to_python(skip_empty_area=False) for n in names}
+        sheets = {name: book.get_sheet_by_name(name, load_merged_cells=False) for name in names}
+        return {name: found.to_python(skip_empty_area=False) for name, found in sheets.items()}
     except (InputError, KeyboardInterrupt):
         raise
     # On some damaged files the library panics, which is not an Exception.
