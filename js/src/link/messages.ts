@@ -39,7 +39,8 @@ export interface Pairs {
 
 export interface ShepardPart extends Region {
   xTitle: string;
-  unit: string;
+  /** Follows a dissimilarity in a sentence: "km in the data". */
+  given: string;
   caption: string;
   curve: { x: Float32Array; y: Float32Array };
   /** Pairs that the browser can hit-test by itself. Without them it asks Python. */
@@ -87,7 +88,7 @@ export interface Parts {
   shepard: ShepardPart;
   lit: Pairs | null;
   probed: Pairs | null;
-  brushed: { pairs: Pairs; count: number } | null;
+  brushed: { pairs: Pairs; count: number; estimated: boolean } | null;
   readout: { stress: string; details: string[]; notes: string[] };
   status: Status;
 }

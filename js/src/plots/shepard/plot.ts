@@ -110,9 +110,10 @@ export class ShepardPlot extends Plot {
     this.drawPair(axes, shepard, theme);
     const some = brushed && brushed.count > brushed.indices.length;
     const drawn = some ? `, ${formatNumber(brushed.indices.length)} drawn` : "";
+    const about = !dots && store.parts.brushed?.estimated ? "about " : "";
     setText(
       this.caption,
-      brushed ? `${counted(brushed.count, "pair")} brushed${drawn}` : shepard.caption,
+      brushed ? `${about}${counted(brushed.count, "pair")} brushed${drawn}` : shepard.caption,
     );
   }
 
@@ -158,7 +159,7 @@ export class ShepardPlot extends Plot {
     pen.stroke();
   }
 
-  private drawPair(axes: Axes, { unit }: ShepardPart, theme: Theme): void {
+  private drawPair(axes: Axes, { given }: ShepardPart, theme: Theme): void {
     const { pen, store } = this;
     const { pair } = store;
     if (!pair) {
@@ -172,8 +173,8 @@ export class ShepardPlot extends Plot {
     pen.lineWidth = 2;
     pen.stroke();
     const names = `${store.label(pair.first)}–${store.label(pair.second)}`;
-    const given = `${formatNumber(pair.x)} ${unit}`.trim();
-    this.tell(`${names}: ${given} in the data, ${formatNumber(pair.y)} on the map`, spot);
+    const [x, y] = [pair.x, pair.y].map(formatNumber);
+    this.tell(`${names}: ${x} ${given}, ${y} on the map`, spot);
   }
 }
 

@@ -1,0 +1,73 @@
+"""Everything that undo brings back, as one plain value, and the history of those values."""
+
+from collections import deque
+from dataclasses import dataclass, field
+from time import monotonic
+from typing import Any, Literal
+
+import numpy as np
+
+from mdswidget.arrays import Floats, Ints
+from mdswidget.fitting import Settings
+
+_MOST_UNDONE = 100
+_UNDO_BYTES = 200e6
+# Steps of one gesture, such as a sweep of a slider, are undone together unless this far apart.
+_GESTURE_SECONDS = 1.0
+
+
+def view_along(k: int, axes: tuple[int, ...] = (0, 1, 2)) -> Floats:
+    """The view of a k-dimensional map in which these axes point across, up and out."""
+    return np.eye(max(k, 3))[:k, list(axes)]
+
+
+@dataclass(frozen=True, eq=False)
+class State:
+    settings: Settings
+    metric: Any = None
+    scale: str | None = None
+    coordinates: Floats | None = None
+    """While a fit is pending, these may still be the map before, or None."""
+    pinned: Ints = field(default_factory=lambda: np.zeros(0, int))
+    """Row numbers, in order."""
+    view: Floats = field(default_factory=lambda: view_along(2))
+    """k × 3: `coordinates @ view` is across, up and out of the screen."""
+    home: Floats | None = None
+    """Where the fit put the points, if that is known, before any hand moved them."""
+    pending: Literal["fit", "relax"] | None = None
+
+    @property
+    def key(self) -> tuple[object, ...]:
+        """What decides the fit."""
+        return self.settings, self.metric, self.scale
+
+    @property
+    def untouched(self) -> bool:
+        return self.home is not None and self.home is self.coordinates
+
+
+class History:
+    def __init__(self) -> None:
+        self._states: deque[State] = deque()
+        self._gesture: tuple[object, float] = (None, 0.0)
+
+    def __bool__(self) -> bool:
+        return bool(self._states)
+
+    def push(self, state: State, gesture: object = None) -> None:
+        (last, when), self._gesture = self._gesture, (gesture, monotonic())
+        if gesture is not None and gesture == last and monotonic() - when < _GESTURE_SECONDS:
+            return
+        self._states.append(state)
+        size = 1 if state.coordinates is None else 2 * state.coordinates.nbytes
+        while len(self._states) > max(2, min(_MOST_UNDONE, _UNDO_BYTES / size)):
+            self._states.popleft()
+
+    def pop(self) -> State:
+        self._gesture = (None, 0.0)
+        return self._states.pop()
+
+    def rewind_to(self, state: State) -> None:
+        """Forget this state, if it is here, and all that followed it."""
+        while state in self._states:
+            self.pop()

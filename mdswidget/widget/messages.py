@@ -1,0 +1,133 @@
+"""What Python and the browser say to each other. Mirrors js/src/link/messages.ts.
+
+Everything here makes plain dicts and arrays, and needs neither a widget nor a kernel.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from mdswidget.arrays import Floats, Ints
+from mdswidget.data import Dataset
+from mdswidget.diagnostics.shepard import PairList, Region
+from mdswidget.fitting import Curve, Problem
+from mdswidget.model import State
+
+Message = dict[str, Any]
+
+_RAMP_STEPS = 64
+_MOST_CURVE_POINTS = 600
+
+
+def pack(message: Any) -> Message:
+    """JSON as `content`, with its arrays taken out as `buffers`."""
+    buffers: list[bytes] = []
+
+    def visit(value: Any) -> Any:
+        if isinstance(value, np.ndarray):
+            name = "float32" if value.dtype.kind == "f" else "int32"
+            name = "uint8" if value.dtype == np.uint8 else name
+            buffers.append(value.astype(np.dtype(name).newbyteorder("<"), copy=False).tobytes())
+            return {"$array": [name, len(buffers) - 1]}
+        if isinstance(value, dict):
+            return {key: visit(item) for key, item in value.items()}
+        if isinstance(value, list | tuple):
+            return [visit(item) for item in value]
+        return value.item() if isinstance(value, np.generic) else value
+
+    return {"content": visit(message), "buffers": buffers}
+
+
+def scene(dataset: Dataset, color: str | None, offline: str | None = None) -> Message:
+    """With `offline`, the browser sends nothing, and answers a drag with that sentence."""
+    numbered = dataset.labels == range(dataset.n)
+    return {
+        "count": dataset.n,
+        "labels": None if numbered else [str(label) for label in dataset.labels],
+        "coloring": None if color is None else _coloring(color, dataset.colors[color]),
+        "offline": offline,
+    }
+
+
+def _coloring(name: str, values: Any) -> Message:
+    if values.dtype == object:
+        categories, codes = np.unique(values.astype(str), return_inverse=True)
+        return {"name": str(name), "codes": codes, "categories": categories.tolist()}
+    known = np.isfinite(values)
+    low, high = (values[known].min(), values[known].max()) if known.any() else (0, 0)
+    steps = np.rint((values - low) / ((high - low) or 1) * (_RAMP_STEPS - 1))
+    codes = np.where(known, steps, -1).astype(int)
+    return {"name": str(name), "codes": codes, "ends": [f"{low:,.4g}", f"{high:,.4g}"]}
+
+
+def map_part(state: State, epoch: int) -> Message:
+    return {
+        "coordinates": state.coordinates,
+        "dimensions": len(state.view),
+        "view": state.view.ravel().tolist(),
+        "epoch": epoch,
+        "pinned": state.pinned,
+        "omitted": np.array(sorted(state.settings.omitted_points), int),
+    }
+
+
+def shepard_part(
+    problem: Problem,
+    window: Region,
+    curve: Curve,
+    caption: str,
+    unit: str = "",
+    dots: PairList | None = None,
+    counts: Ints | None = None,
+) -> Message:
+    """`dots` can be hovered and brushed with no kernel; `counts` are drawn in their place."""
+    method, x, y = problem.method, curve.x, curve.y
+    if len(x) > _MOST_CURVE_POINTS:
+        kept = np.linspace(0, len(x) - 1, _MOST_CURVE_POINTS).astype(int)
+        x, y = x[kept], y[kept]
+    unit = "" if method.distance == "conformal" else unit
+    title = "Length of the shortest path" if method.uses_graph else "Dissimilarity in the data"
+    return {
+        **window._asdict(),
+        "xTitle": f"{title} ({unit})" if unit else title,
+        "given": f"{unit} {'through the graph' if method.uses_graph else 'in the data'}".strip(),
+        "caption": caption,
+        "curve": {"x": x, "y": y},
+        "dots": pairs(dots),
+        "density": None if counts is None else {"size": len(counts), "shades": _shades(counts)},
+    }
+
+
+def _shades(counts: Ints) -> Any:
+    """Even a lone pair shows, since the outliers are what the diagram is read for."""
+    shares: Floats = (counts / max(4, counts.max())) ** 0.45
+    return np.where(counts > 0, 40 + 215 * shares, 0).astype(np.uint8)
+
+
+def pairs(listed: PairList | None) -> Message | None:
+    return None if listed is None else listed._asdict()
+
+
+def status(activity: str = "", progress: float | None = None, error: str = "") -> Message:
+    return {"activity": activity, "progress": progress, "error": error}
+
+
+def frame(serial: int, parts: Message, layers: Message) -> Message:
+    """The browser ignores a frame whose `serial` is not above the last."""
+    return {"serial": serial, "parts": parts, "layers": layers}
+
+
+def reply(request: Message, frame: Message, spent: float, wait: float | None) -> Message:
+    """`wait` is the time until another frame is worth asking for; None at rest."""
+    return {
+        "type": "frame",
+        "frame": frame,
+        "client": request["client"],
+        "id": request["id"],
+        "spent": 1000 * spent,
+        "next": None if wait is None else 1000 * wait,
+    }
+
+
+def region(given: Message | None) -> Region | None:
+    return None if given is None else Region(tuple(given["x"]), tuple(given["y"]))

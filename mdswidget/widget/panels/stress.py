@@ -1,0 +1,45 @@
+"""The trace of stress over the maps that were shown."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+from bqplot import LinearScale, Lines
+
+from mdswidget.widget.panels.charts import BLUE, axis, chart
+from mdswidget.widget.panels.panel import Panel
+
+if TYPE_CHECKING:
+    from mdswidget.widget.explorer import Explorer
+
+_LEAST_FRAMES = 60
+_TOPS = np.array([0.002, 0.004, 0.01, 0.02, 0.04, 0.1, 0.2, 0.4, 0.6, 0.8, 1])
+
+
+class StressPanel(Panel):
+    title = "Stress"
+
+    def __init__(self, explorer: "Explorer") -> None:
+        super().__init__(explorer)
+        self._time, self._stress = LinearScale(min=0, max=1), LinearScale(min=0, max=_TOPS[0])
+        scales = {"x": self._time, "y": self._stress}
+        self.line = Lines(
+            scales=scales, colors=[BLUE], stroke_width=1.5, fill="bottom", fill_opacities=[0.12]
+        )
+        self._axis = axis(self._stress, side="left", tick_format=".2~%")
+        margin = {"top": 10, "bottom": 8, "left": 44, "right": 2}
+        self.view = chart([self.line], [self._axis], height=84, fig_margin=margin)
+
+    def showing(self) -> object:
+        return self.live.revision
+
+    def refresh(self) -> None:
+        trace = np.array(self.live.trace, np.float32)
+        if not len(trace):
+            return
+        # The newest value is at the right, and the oldest runs on to the left edge.
+        trace = np.pad(trace, (max(0, _LEAST_FRAMES - len(trace)), 0), "edge")
+        top = _TOPS[min(np.searchsorted(_TOPS, 1.05 * trace.max()), len(_TOPS) - 1)]
+        self._stress.max = top
+        self._axis.tick_values = np.linspace(0, top, 3)
+        with self.line.hold_sync():
+            self.line.x, self.line.y = np.linspace(0, 1, len(trace), dtype=np.float32), trace

@@ -1,0 +1,257 @@
+"""Drives a real JupyterLab in a real Chromium, for the browser tests and the live benchmark."""
+
+import ast
+import json
+import os
+import secrets
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+from playwright.sync_api import expect, sync_playwright
+
+PATIENCE = 90
+SETUP = "import numpy as np, pandas as pd, mdswidget as mds"
+CHROMIUM_FLAGS = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
+SETTINGS = {
+    "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
+    "notebook-extension/tracker": {"windowingMode": "none"},
+    "docmanager-extension/plugin": {"autosave": False},
+}
+PANEL = "jupyterapp.shell.currentWidget"
+KERNEL = f"{PANEL}.sessionContext.session.kernel"
+
+
+def wait_until(condition, what, pause=time.sleep):
+    deadline = time.monotonic() + PATIENCE
+    while not (result := condition()):
+        if time.monotonic() > deadline:
+            raise TimeoutError(f"Gave up waiting for {what}")
+        pause(0.05)
+    return result
+
+
+@contextmanager
+def chromium():
+    """The one on PATH, or else Playwright's own."""
+    expect.set_options(timeout=1000 * PATIENCE)
+    path = shutil.which("chromium") or shutil.which("chromium-browser")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=path, args=CHROMIUM_FLAGS)
+        try:
+            yield browser
+        finally:
+            browser.close()
+
+
+@contextmanager
+def lab_server(**environment):
+    """Yields the address of an empty notebook, on a server with settings of its own."""
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as name:
+        folder, token = Path(name), secrets.token_hex(16)
+        for plugin, values in SETTINGS.items():
+            path = folder / f"config/lab/user-settings/@jupyterlab/{plugin}.jupyterlab-settings"
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_text(json.dumps(values))
+        metadata = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
+        notebook = {"cells": [], "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}
+        (folder / "map.ipynb").write_text(json.dumps(notebook))
+        homes = {f"JUPYTER_{kind}_DIR": kind.lower() for kind in ("CONFIG", "DATA", "RUNTIME")}
+        homes["IPYTHONDIR"] = "ipython"
+        environment |= {key: str(folder / value) for key, value in homes.items()}
+        command = [
+            *(sys.executable, "-m", "jupyterlab", "--no-browser", "--allow-root"),
+            *("--ip=127.0.0.1", "--port=0", f"--IdentityProvider.token={token}"),
+            "--LabApp.expose_app_in_browser=True",
+            "--LabApp.news_url=None",
+            "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+            "--LabApp.extension_manager=readonly",
+        ]
+        log = folder / "server.log"
+        with log.open("w") as output:
+            server = subprocess.Popen(
+                command, cwd=folder, env=os.environ | environment, stdout=output, stderr=output
+            )
+
+        def port():
+            assert server.poll() is None, log.read_text()
+            for path in folder.glob("runtime/jpserver-*.json"):
+                if (text := path.read_text()).endswith("}"):
+                    return json.loads(text)["port"]
+
+        try:
+            yield f"http://127.0.0.1:{wait_until(port, 'JupyterLab')}/lab/tree/map.ipynb?token={token}"
+        finally:
+            server.terminate()
+            try:
+                server.wait(20)
+            except subprocess.TimeoutExpired:
+                server.kill()
+
+
+@contextmanager
+def open_lab(script=None, **environment):
+    """`script` runs in the page before JupyterLab does."""
+    with lab_server(**environment) as address, chromium() as browser:
+        page = browser.new_page(viewport={"width": 1060, "height": 1000}, has_touch=True)
+        page.set_default_timeout(1000 * PATIENCE)
+        if script:
+            page.add_init_script(script)
+        lab = Lab(page)
+        page.goto(address)
+        lab.wait_for_kernel()
+        page.evaluate("jupyterapp.shell.collapseLeft()")
+        yield lab
+
+
+class Lab:
+    def __init__(self, page):
+        self.page = page
+        self.errors = []
+        page.on("pageerror", lambda error: self.errors.append(error.stack or str(error)))
+
+    def wait_for_kernel(self):
+        kernel = "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel"
+        self.page.wait_for_function(f"{kernel}?.connectionStatus === 'connected'")
+        self.page.evaluate("jupyterapp.restored.then(() => {})")
+        self.execute("")
+
+    def command(self, name, **arguments):
+        script = "async ([name, given]) => { await jupyterapp.commands.execute(name, given) }"
+        self.page.evaluate(script, [name, arguments])
+
+    def execute(self, code, expression="None"):
+        """Runs code with no cell, and returns the value of an expression that JSON can hold."""
+        dumped = f"__import__('json').dumps({expression}, default=lambda x: x.tolist())"
+        reply = self.page.evaluate(
+            f"async (request) => (await {KERNEL}.requestExecute(request).done).content",
+            {"code": code, "silent": True, "user_expressions": {"value": dumped}},
+        )
+        value = reply["user_expressions"]["value"] if reply["status"] == "ok" else reply
+        assert value["status"] == "ok", "\n".join(value.get("traceback", []))
+        return json.loads(ast.literal_eval(value["data"]["text/plain"]))
+
+    def value(self, expression):
+        return self.execute("", expression)
+
+    def until(self, expression):
+        """Waits for an expression to be true in the kernel."""
+        return wait_until(lambda: self.value(expression), expression)
+
+    def run_cell(self, code):
+        """Makes this the notebook's only cell, and runs it."""
+        self.page.evaluate(
+            f"""(source) => {{
+                const notebook = {PANEL}.content;
+                notebook.model.sharedModel.insertCell(0, {{cell_type: "code", source}});
+                notebook.model.sharedModel.deleteCellRange(1, notebook.widgets.length);
+                notebook.activeCellIndex = 0;
+            }}""",
+            code,
+        )
+        self.command("notebook:run-cell")
+        errors = self.page.locator("[data-mime-type='application/vnd.jupyter.stderr']")
+        assert not errors.count(), errors.first.inner_text()
+
+    def explore(self, arguments, before=""):
+        """Shows `w = mds.explore(arguments)` in place of the last, and waits for it to rest."""
+        self.execute(f"{SETUP}\nif 'w' in dir(): w.close()\n{before}")
+        self.run_cell(f"w = mds.explore({arguments})\nw")
+        return self.view().rest()
+
+    def view(self, number=0):
+        return View(self, self.page.locator(".mds-explorer").nth(number))
+
+
+class View:
+    """One explorer on the page."""
+
+    def __init__(self, lab, root):
+        self.lab, self.root, self.mouse = lab, root, lab.page.mouse
+        self.map = root.get_by_label("Configuration", exact=True)
+        self.shepard = root.get_by_label("Shepard diagram", exact=True)
+        self.stress = root.locator(".mds-stress")
+
+    def rest(self):
+        """Waits until the kernel has nothing more to send, and the map has stopped gliding."""
+        expect(self.stress).to_contain_text("Stress")
+        # What a control or a cell has set off is on its way once the kernel has answered this.
+        self.lab.execute("")
+        self.root.evaluate(
+            """(root) => new Promise((done) => {
+                let calm = 0;
+                const check = () => {
+                    calm = root.querySelectorAll("[aria-busy=false]").length === 2 ? calm + 1 : 0;
+                    calm > 2 ? done() : requestAnimationFrame(check);
+                };
+                check();
+            })"""
+        )
+        return self
+
+    def _locate(self, canvas, *arguments):
+        script = """(canvas, given) => {
+            const [x, y] = canvas.locate(...given), box = canvas.getBoundingClientRect();
+            return [box.left + x, box.top + y];
+        }"""
+        return tuple(canvas.evaluate(script, list(arguments)))
+
+    def point(self, label):
+        """Where an object of `w` is on the page."""
+        return self._locate(self.map, self.lab.value(f"w.live.problem.dataset.index_of({label!r})"))
+
+    def points(self, count):
+        """Where the first objects are on the canvas."""
+        return self.map.evaluate("(c, n) => [...Array(n).keys()].map(c.locate)", count)
+
+    def pair(self, dissimilarity, distance):
+        """Where a place in the Shepard diagram is on the page."""
+        return self._locate(self.shepard, dissimilarity, distance)
+
+    def drag(self, start, *path, drop=True):
+        self.mouse.move(*start)
+        self.mouse.down()
+        for spot in path:
+            self.mouse.move(*spot, steps=4)
+        if drop:
+            self.mouse.up()
+
+    def button(self, name):
+        return self.root.get_by_role("button", name=name, exact=True)
+
+    def menu(self, name):
+        return self.root.get_by_label(name, exact=True)
+
+    def slider(self, name):
+        """Its handle, which takes arrow keys and drags."""
+        return self.root.locator(".widget-slider", has_text=name).get_by_role("slider")
+
+    def tooltip(self, canvas):
+        return canvas.locator("xpath=following-sibling::*[@role='status']")
+
+    def pixels(self, canvas):
+        return canvas.evaluate("(canvas) => canvas.toDataURL()")
+
+    def count_pixels(self, canvas, color):
+        """How many pixels are near to an (r, g, b) colour."""
+        return canvas.evaluate(
+            """(canvas, color) => {
+                const {data} = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+                let count = 0;
+                for (let at = 0; at < data.length; at += 4)
+                    count += color.every((value, i) => Math.abs(data[at + i] - value) < 45);
+                return count;
+            }""",
+            list(color),
+        )
