@@ -16,7 +16,7 @@ _SIMILARITY = re.compile(
     r"similarit\w*|correlat\w*|identity|^(r|rho|sim|corr?|weight)$", re.IGNORECASE
 )
 _DISTANCE = re.compile(r"dist|dissimil|1 ?[-−]", re.IGNORECASE)
-_PLAIN_NUMBER = re.compile(r"[-+]?((\d+\.?\d*|\.\d+)(e[-+]?\d+)?|inf(inity)?)", re.IGNORECASE)
+_PLAIN_NUMBER = re.compile(r"[-+]?((\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?|inf(inity)?)", re.IGNORECASE)
 
 
 def is_absent(cell: Any) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 from unicodedata import normalize
 
@@ -21,6 +22,11 @@ _END_HEADINGS = re.compile(
 )
 
 
+def _count_distinct(codes: Ints) -> int:
+    # Far quicker than np.unique, which hashes.
+    return int(np.count_nonzero(np.diff(np.sort(codes), prepend=-1)))
+
+
 @dataclass(frozen=True)
 class _Listing:
     """The objects in order of appearance, and the two of each row."""
@@ -29,15 +35,15 @@ class _Listing:
     i: Ints
     j: Ints
 
-    @property
+    @cached_property
     def distinct_rows(self) -> int:
-        return len(np.unique(self.i * len(self.labels) + self.j))
+        return _count_distinct(self.i * len(self.labels) + self.j)
 
     @property
     def share_of_all_pairs(self) -> float:
         low, high = np.minimum(self.i, self.j), np.maximum(self.i, self.j)
         n = len(self.labels)
-        return len(np.unique((low * n + high)[low < high])) / max(1, pair_count(n))
+        return _count_distinct((low * n + high)[low < high]) / max(1, pair_count(n))
 
 
 def _listing(table: Table, ends: list[Any]) -> _Listing:

@@ -9,19 +9,19 @@ import numpy as np
 from mdswidget.arrays import pair_count
 from mdswidget.compute import require_memory
 from mdswidget.data import proximities
-from mdswidget.data.colors import Colors, as_color, default_color, given_color
+from mdswidget.data.colors import Colors, as_color, default_color
 from mdswidget.data.containers import to_table
 from mdswidget.data.dataset import FEATURES_ONLY, Dataset
 from mdswidget.data.features.scaling import is_sparse
 from mdswidget.data.features.space import Space, own_copy
-from mdswidget.data.labels import column_named, distinct, given_labels, is_name, relabelled, unknown
+from mdswidget.data.labels import column_named, distinct, given_labels, is_name, relabelled
 from mdswidget.data.margins import lined_up, refuse_damaged_matrix
+from mdswidget.data.options import with_options
 from mdswidget.data.pair_lists import as_square
 from mdswidget.data.pairs import Pairs
 from mdswidget.data.square import SYMMETRIZE, summarised
 from mdswidget.data.table import Labels, Table, picked
 from mdswidget.data.totals import without_totals
-from mdswidget.data.weights import read_weights
 from mdswidget.errors import InputError, check_choice, name_some
 
 KINDS = ("auto", "features", "distances", "similarities")
@@ -52,7 +52,7 @@ def read(
         if kind not in ("auto", data.kind):
             raise InputError(f"The data was already read as {data.kind}, not as {kind}.")
         dataset = data.remeasured(metric, scale or data.scale)
-        return _with_options(dataset, labels, weights, color)
+        return with_options(dataset, labels, weights, color)
 
     table = to_table(data, sheet, decimal)
     table = _as_vector_or_column(
@@ -74,7 +74,7 @@ def read(
     names, renaming = distinct(range(len(source)) if table.labels is None else table.labels)
     notes = [*table.notes, *notes, *(renaming if labels is None else ())]
     dataset = Dataset(source, names, None, colors, default_color(colors), tuple(notes))
-    dataset = _with_options(dataset, labels, weights, str(color) if is_name(color) else color)
+    dataset = with_options(dataset, labels, weights, str(color) if is_name(color) else color)
     return dataset if weights is not None else dataset.checked()
 
 
@@ -124,36 +124,6 @@ def _arranged(table: Table, kind: str, labels: Any, color: Any) -> tuple[Table, 
         table = lined_up(table)
     _check_count(len(table))
     return table, colors | {str(name): as_color(column) for name, column in table.text.items()}
-
-
-def _with_options(dataset: Dataset, labels: Any, weights: Any, color: Any) -> Dataset:
-    """Weights and colours that carry labels may go by the old labels or by the new."""
-    known = [dataset.labels]
-    if is_name(labels):
-        raise InputError(f"labels={labels!r} names a column, but the data has none. Pass a list.")
-    if labels is not None:
-        names, notes = distinct(given_labels(dataset.labels, labels))
-        dataset = replace(dataset, labels=names, reading_notes=(*dataset.reading_notes, *notes))
-        known.insert(0, names)
-
-    def by_either(reader: Any, option: Any) -> Any:
-        try:
-            return reader(option, known[0])
-        except InputError:
-            if len(known) == 1 or isinstance(known[1], range):
-                raise
-            return reader(option, known[1])
-
-    if is_name(color):
-        if color not in dataset.colors:
-            raise unknown("column for color=", color, list(dataset.colors))
-        dataset = dataset if color == dataset.color else replace(dataset, color=color)
-    elif color is not None:
-        name, values = by_either(given_color, color)
-        dataset = replace(dataset, colors={**dataset.colors, name: values}, color=name)
-    if weights is not None:
-        dataset = replace(dataset, weights=by_either(read_weights, weights)).checked()
-    return dataset
 
 
 def _check_count(n: int) -> None:

@@ -93,7 +93,9 @@ def condensed(points: Floats) -> Floats:
     n, width = points.shape
     rows = np.arange(n)
     if points.size * n < 2 * _WORTH_COMPILING:
-        return paired(points[:, None], points)[rows[:, None] < rows]
+        first, second = (points.T.take(end, 1) for end in np.nonzero(rows[:, None] < rows))
+        first -= second
+        return np.sqrt(np.square(first, out=first).sum(0))
     out = np.empty(pair_count(n))
     columns, firsts = _by_feature(points), rows + 1
     offsets = row_starts(n)[:-1] - firsts

@@ -95,7 +95,10 @@ class Measure:
         if is_sparse(a):
             if self._base in sparse.BY_PRODUCTS:
                 return sparse.between(a, b, str(self._base))
-            return sparse.in_tiles(a, b, partial(self._block, gaps=gaps), self._traits.skips_zeros)
+            filled_in = partial(self._block, gaps=gaps)
+            if self._base in sparse.BY_OWN_COLUMNS:
+                return sparse.by_own_columns(a, b, filled_in)
+            return sparse.in_tiles(a, b, filled_in, self._traits.skips_zeros)
         if formula := self._formula(gaps):
             step = max(1, _CELLS // b.size)
             with np.errstate(invalid="ignore", divide="ignore"):

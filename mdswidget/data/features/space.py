@@ -1,6 +1,7 @@
 """A table of features with its scale and metric: dissimilarities on demand."""
 
 from copy import copy
+from dataclasses import replace
 from functools import cached_property
 from typing import Any, Self
 
@@ -63,9 +64,16 @@ class Space:
         self._take(table)
         self._scale = scaler(scale, self._chosen_columns())
         self._apply_scale(table.row_labels)
-        nominal = [False] * len(self.names) + [name not in table.levels for name in self._levels]
-        self._measure = Measure(self.metric, self._coded(), self.size, np.array(nominal))
-        self.points = self._measure.prepare(self._coded())
+
+    @cached_property
+    def _measure(self) -> Measure:
+        nominal = [False] * len(self.names) + [n not in self.basis.levels for n in self._levels]
+        return Measure(self.metric, self._coded(), self.size, np.array(nominal))
+
+    @cached_property
+    def points(self) -> Matrix:
+        """The rows as the metric takes them."""
+        return self._measure.prepare(self._coded())
 
     def _take(self, table: Table) -> None:
         self.raw: Matrix = table.values
@@ -163,16 +171,19 @@ class Space:
     def with_rows(self, table: Table) -> Self:
         """Other rows with the same columns, under the same statistics."""
         other = copy(self)
-        for cached in ("condensed", "complete", "metrics", "scales"):
+        other._measure = self._measure
+        for cached in ("points", "condensed", "complete", "metrics", "scales", "_sample"):
             vars(other).pop(cached, None)
         other._take(table)
         other._apply_scale(table.row_labels)
-        other.points = self._measure.prepare(other._coded())
         return other
 
     def subset(self, rows: Ints) -> Self:
+        return self.with_rows(self._rows(rows))
+
+    def _rows(self, rows: Ints) -> Table:
         text = {name: column[rows] for name, column in self.text.items()}
-        return self.with_rows(Table(self.raw[rows], text=text))
+        return replace(self.basis, values=self.raw[rows], labels=None, text=text)
 
     def table(self, labels: Labels) -> Table:
         """These rows as they came, before any scale."""
@@ -189,7 +200,7 @@ class Space:
 
     def _suits(self, metric: str) -> bool:
         n, width = self.raw.shape
-        cells = stored(self.raw)
+        cells = stored(self._sample.values)
         sensible = {
             "correlation": lambda: width > 2,
             "cosine": lambda: width > 1,
@@ -205,14 +216,18 @@ class Space:
         """The scales that suit the table under its present metric."""
         return tuple(s for s in SCALES if s == self.scale or self._allows(self.metric, s))
 
-    def _allows(self, metric: Metric, scale: str | None) -> bool:
-        # Of a long table, the rows that hold each column's extremes and some others stand for all.
+    @cached_property
+    def _sample(self) -> Table:
+        """Of a long table, some rows stand for all, with any that have a negative or no value."""
         rows = np.arange(0, len(self), 1 + len(self) // 5000)
         if len(rows) < len(self):
-            telling = [self.raw.argmin(0), self.raw.argmax(0), [abs(self.raw).sum(1).argmin()]]
-            rows = np.union1d(rows, np.concatenate(telling))
+            negative, empty = (self.raw < 0).sum(1).argmax(), (self.raw != 0).sum(1).argmin()
+            rows = np.union1d(rows, [negative, empty])
+        return self._rows(rows)
+
+    def _allows(self, metric: Metric, scale: str | None) -> bool:
         try:
-            Space(self.subset(rows).table(rows.tolist()), metric, scale)
+            Space(self._sample, metric, scale)
         except InputError:
             return False
         return True

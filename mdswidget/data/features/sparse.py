@@ -8,6 +8,8 @@ from mdswidget.arrays import Floats
 from mdswidget.data.features.scaling import Matrix
 
 BY_PRODUCTS = ("euclidean", "cosine", "jaccard")
+BY_OWN_COLUMNS = ("braycurtis", "cityblock")
+_FEW_ROWS = 4
 _TILE_CELLS = 1 << 22
 _TILE_ROWS = 64
 
@@ -40,6 +42,21 @@ def between(a: Matrix, b: Matrix, metric: str) -> Floats:
             part = slice(first, first + 4096)
             found[i[part], j[part]] = paired(a[i[part]], b[j[part]], metric)
     return np.ascontiguousarray(found)
+
+
+def by_own_columns(a: Matrix, b: Matrix, block: Callable[[Floats, Floats], Floats]) -> Floats:
+    """For sums of absolute differences: all columns that a few rows of `a` lack count as one."""
+    totals, counts, columns = abs(b).sum(1), np.diff(b.indptr), b.tocsc()
+    blocks = []
+    for first in range(0, a.shape[0], _FEW_ROWS):
+        top = a[first : first + _FEW_ROWS]
+        used = np.unique(top.indices)
+        side = columns[:, used]
+        elsewhere = np.bincount(side.indices, minlength=len(counts)) < counts
+        rest = np.maximum(totals - abs(side).sum(1), 0) * elsewhere
+        padded = np.pad(top[:, used].toarray(), ((0, 0), (0, 1)))
+        blocks.append(block(padded, np.column_stack([side.toarray(order="C"), rest])))
+    return np.vstack(blocks)
 
 
 def in_tiles(

@@ -30,7 +30,7 @@ def _batch(
     return batch
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=16384)
 def _meaning(cell: str) -> tuple[float, int]:
     """For a cell that is no plain number."""
     cell = cell.strip()

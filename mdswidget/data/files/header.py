@@ -7,7 +7,7 @@ import numpy as np
 from mdswidget.arrays import Floats, Ints
 from mdswidget.data.cells import is_zero_padded
 from mdswidget.data.files.grid import EMPTY, MISSING, NUMBER, TEXT
-from mdswidget.data.files.region import Region
+from mdswidget.data.files.region import Region, together
 from mdswidget.data.labels import names_rows, positions_of
 from mdswidget.errors import InputError, name_some
 
@@ -21,7 +21,7 @@ def find_header(region: Region, comments: Ints) -> Region:
     # Above the header there may be rows with a number or two, but none like those of the table.
     certain = (counts > 2) | (counts >= np.median(counts))
     first_full = body[certain.argmax()]
-    above = np.union1d(region.rest, body)
+    above = together(region.rest, body)
     above = above[above <= first_full][-_MOST_TITLE_ROWS:]
 
     for row in above[::-1][:20].tolist():

@@ -11,7 +11,7 @@ from mdswidget.data.files.asides import comment_rows, numbered_asides
 from mdswidget.data.files.columns import table_of_columns
 from mdswidget.data.files.grid import EMPTY, MISSING, NUMBER, TEXT, Grid
 from mdswidget.data.files.header import find_header
-from mdswidget.data.files.region import Region
+from mdswidget.data.files.region import Region, apart_from
 from mdswidget.data.files.spaced import join_spaced_names
 from mdswidget.data.files.staircases import named_on_diagonal, triangle_in
 from mdswidget.data.labels import positions_of
@@ -28,9 +28,9 @@ def table_in(grid: Grid) -> Table:
     if not len(rows):
         raise InputError("The file is empty.")
     comments = comment_rows(grid, rows)
-    rows = np.setdiff1d(rows, comments)
+    rows = apart_from(rows, comments)
     asides = numbered_asides(grid, rows)
-    if not len(rows := np.setdiff1d(rows, asides)):
+    if not len(rows := apart_from(rows, asides)):
         raise InputError("The file has only comments.")
     if (table := named_on_diagonal(grid, rows)) is not None:
         return table.noting(*grid.notes)
@@ -97,7 +97,7 @@ def _region_of_text(grid: Grid, rows: Ints) -> Region:
         )
     left = int(grid.kinds[full].any(0).argmax())
     numeric = np.zeros(grid.kinds.shape[1], bool)
-    return Region(grid, full[1:], np.setdiff1d(rows, full), left, numeric, grid.row(full[0]))
+    return Region(grid, full[1:], apart_from(rows, full), left, numeric, grid.row(full[0]))
 
 
 def _check_between(region: Region, wordy: Ints) -> None:

@@ -9,6 +9,15 @@ from mdswidget.arrays import Bools, Ints
 from mdswidget.data.files.grid import Grid
 
 
+def apart_from(rows: Ints, others: Ints) -> Ints:
+    """NumPy's own set operations hash every row, which takes seconds on a long file."""
+    return rows[~np.isin(rows, others)]
+
+
+def together(rows: Ints, others: Ints) -> Ints:
+    return np.sort(np.concatenate([apart_from(rows, others), others]))
+
+
 @dataclass(frozen=True)
 class Region:
     grid: Grid
@@ -24,7 +33,7 @@ class Region:
     notes: tuple[str, ...] = ()
 
     def setting_aside(self, rows: Ints) -> Self:
-        return replace(self, body=np.setdiff1d(self.body, rows), rest=np.union1d(self.rest, rows))
+        return replace(self, body=apart_from(self.body, rows), rest=together(self.rest, rows))
 
     def taking_in(self, rows: Ints) -> Self:
-        return replace(self, body=np.union1d(self.body, rows), rest=np.setdiff1d(self.rest, rows))
+        return replace(self, body=together(self.body, rows), rest=apart_from(self.rest, rows))

@@ -15,8 +15,6 @@ from mdswidget.errors import InputError
 _DELIMITERS = "\t;,| "
 _STUCK = re.compile(r"[\t;]-?\d|^-?\d+ +-?\d+$")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
-# The lines that Markdown and printed tables draw under a header.
-_RULE = re.compile(r"[ |+:]*[-=_]{3,}[-=_ |+:]*")
 _NOT_A_TABLE = "Save the table as CSV, as tab-separated text or as an Excel workbook."
 
 
@@ -62,11 +60,16 @@ def _delimiter(lines: list[str]) -> str:
     return best if any(score(best)) else " "
 
 
+def _is_rule(line: str) -> bool:
+    """The line that Markdown and printed tables draw under a header."""
+    return line[-1:] in "|+-=_" and not line.strip(" |+:-=_") and any(c * 3 in line for c in "-=_")
+
+
 def _split(lines: Iterable[str], delimiter: str) -> Iterator[list[str]]:
     """One row for each line, so that messages can give line numbers."""
     if delimiter == " ":
         lines = (line.replace("\t", " ").replace("\xa0", " ").strip() for line in lines)
-    ended = ("\n" if _RULE.fullmatch(line) else line + "\n" for line in lines)
+    ended = ("\n" if _is_rule(line) else line + "\n" for line in lines)
     reader = csv.reader(ended, delimiter=delimiter, skipinitialspace=True)
     swallowed_row = re.compile(rf"\n.*({re.escape(delimiter)}[-\d.]+){{2}}|\n$")
     done = 0
