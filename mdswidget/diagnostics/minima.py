@@ -6,8 +6,8 @@ import numpy as np
 
 from mdswidget.arrays import Floats
 from mdswidget.fitting import Problem
-from mdswidget.fitting.least_stress import LeastStress, descent_batches
-from mdswidget.fitting.report import Work, staged
+from mdswidget.fitting.report import Work
+from mdswidget.fitting.terrain import Terrain
 from mdswidget.geometry.alignment import disparity
 
 # Maps whose Procrustes disparity is below this are one minimum. Among many objects a few always
@@ -33,25 +33,23 @@ class Census:
 
 def census(problem: Problem, endings: Floats, fitted: Floats) -> Work[Census]:
     """Finish every start, which the fit itself does only for the most promising."""
-    search, pairs = LeastStress(problem), problem.pairs
-    own = np.ascontiguousarray(fitted[problem.rows].T) / pairs.unit
-    finished = []
-    for batch in descent_batches(len(endings), pairs):
-        work = search.descend(search.exact, endings[batch], max(search.tolerance, 1e-9), 300)
-        finished += yield from staged(work, batch.start / len(endings), batch.stop / len(endings))
-    best = search.measure(search.exact, own)
+    terrain = Terrain(problem)
+    terrain.watched = False
+    own = np.ascontiguousarray(fitted[problem.rows].T) / problem.pairs.unit
+    finished = yield from terrain.finish(endings, 1e-8)
+    best = terrain.value_of(own)
     # Values go with the square of stress, and all near zero are alike.
-    alike = best * (1 + 2 * SAME_STRESS) + 1e-10 * search.exact.mass
+    alike = best * (1 + 2 * SAME_STRESS) + 1e-10 * terrain.exact.mass
     ranked = sorted(
         [(best * (1 - 1e-4), own, 0), *((end.value, end.points, 1) for end in finished)],
         key=lambda entry: entry[0],
     )
-    same = _SAME_AMONG_FEW if search.small else _SAME_AMONG_MANY
+    same = _SAME_AMONG_FEW if terrain.small else _SAME_AMONG_MANY
     minima: list[Minimum] = []
     for _, points, count in ranked:
         known = next((m for m in minima if disparity(m.coordinates, points.T) < same), None)
         if known is None:
-            minima.append(Minimum(search.coordinates(points), count))
+            minima.append(Minimum(terrain.coordinates(points), count))
         else:
             known.found += count
     return Census(minima, sum(end.value <= alike for end in finished))

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from mdswidget.arrays import Floats, Ints
 from mdswidget.diagnostics.measures import Measures
 from mdswidget.errors import name_some
 from mdswidget.fitting import Problem, Report
-from mdswidget.fitting.curve import Steps
 from mdswidget.fitting.descent import OUT_OF_STEPS, REASONS
 from mdswidget.geometry.alignment import distances_between
 
@@ -96,18 +96,32 @@ def _all_equal(problem: Problem) -> bool:
     return least >= most * (1 - 1e-12) and pairs.n > min(3, problem.k + 1)
 
 
+def _is_heaped(measures: Measures, rows: Ints, square: Floats) -> bool:
+    """Whether the fitted steps leap, and many different objects lie on top of each other."""
+    levels = measures.score.curve.y
+    own = measures.coordinates[rows] / levels[-1]
+    heaped = distances_between(own, own)[square > 0] < 0.05
+    return bool(np.diff(levels, prepend=0).max() > 0.2 * levels[-1] and heaped.mean() > 0.12)
+
+
+def _is_split(square: Floats) -> bool:
+    """Whether two groups are farther apart everywhere than either is wide."""
+    a, b = np.unravel_index(np.nanargmax(square), square.shape)
+    side = square[a] < square[b]
+    across = side[:, None] != side
+    return bool(across.any() and 0 < np.nanmax(square[~across]) < np.nanmin(square[across]))
+
+
 def _degeneracy(measures: Measures) -> Iterator[str]:
-    """Low stress, a leap in the fitted steps, and many different objects on top of each other."""
     if measures.problem.method.model != "ordinal" or measures.score.stress > 0.02:
         return
-    curve = measures.score.curve
-    assert isinstance(curve, Steps)
-    top = curve.levels[-1]
     rows = measures.scored[0][:: max(1, len(measures.scored[0]) // 300)]
-    own = measures.coordinates[rows] / top
-    differ = measures.problem.dataset.between(rows, rows) > 0
-    heaped = distances_between(own, own)[differ] < 0.05
-    if np.diff(curve.levels, prepend=0).max() > 0.2 * top and differ.any() and heaped.mean() > 0.12:
+    square = measures.problem.dataset.between(rows, rows)
+    if (
+        len(rows) > 3
+        and (square > 0).any()
+        and (_is_heaped(measures, rows, square) or _is_split(square))
+    ):
         yield (
             "The near-zero stress is degenerate, not a good fit: the objects fall into groups that "
             "are farther from each other than any two within a group, so the order of the pairs "

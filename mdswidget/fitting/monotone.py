@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from mdswidget.arrays import Floats, Ints, pair_index
+from mdswidget.arrays import Floats, Ints, frozen, pair_index
 from mdswidget.compute import run_all
 from mdswidget.fitting.curve import Curve, Steps
 from mdswidget.fitting.monotone_kernels import (
@@ -16,7 +16,7 @@ from mdswidget.fitting.monotone_kernels import (
 from mdswidget.fitting.stress import Block, ScaleFreeStress
 from mdswidget.geometry.pairs import Pairs
 
-_CELLS_PER_TIE = 128
+_MOST_CELLS = 256
 
 
 def _unit_lines(count: int) -> Floats:
@@ -57,7 +57,7 @@ class RankedStress(ScaleFreeStress):
         regress_ranked(distances, self.weights, tied, self._primary, orders, fitted, sums)
         self._orders[members] = orders
         self._last = orders[0], fitted[0]
-        return lambda _: fitted, _unit_lines(len(maps)), sums[:, 0] / sums[:, 1]
+        return lambda _: frozen(fitted), _unit_lines(len(maps)), sums[:, 0] / sums[:, 1]
 
     def _curve(self) -> Curve:
         order, fitted = self._last
@@ -75,8 +75,9 @@ class BinnedStress(ScaleFreeStress):
     def __init__(self, pairs: Pairs, primary: bool) -> None:
         super().__init__(pairs)
         self._bins = bins = pairs.bins
-        self._loose = primary and bool(bins.tied.any())
-        sizes = np.where(bins.tied & primary, _CELLS_PER_TIE, 1)
+        self._loose = primary and bool(bins.ties.any())
+        sizes = np.where(primary & (bins.ties > 0), np.clip(2 * bins.ties**0.5, 0, _MOST_CELLS), 1)
+        sizes = sizes.astype(np.int64)
         self._firsts = np.append(0, np.cumsum(sizes)) if self._loose else np.empty(0, np.int64)
         self._bin_of = np.repeat(np.arange(bins.count), sizes)
 
@@ -87,7 +88,9 @@ class BinnedStress(ScaleFreeStress):
         # The cells span three times the typical distance; rare longer ones share the last.
         reach = np.zeros(count)
         if self._loose:
-            reach = _CELLS_PER_TIE / (3 * np.sqrt(2 * maps.var(axis=2).sum(axis=1)))
+            n, totals = self.pairs.n, maps.sum(axis=2)
+            spread = np.einsum("skn,skn->s", maps, maps) - np.vecdot(totals, totals) / n
+            reach = 1 / np.sqrt(18 / n * spread)
 
         def tally(block: Block) -> Floats:
             cells, part = np.zeros((count, len(self._bin_of) + 1, 2)), block[2]
@@ -111,7 +114,7 @@ class BinnedStress(ScaleFreeStress):
                 else np.empty((count, len(own)), bounds.dtype)
             )
             clip_to_bins(found, own, bounds, self._loose)
-            return found
+            return frozen(found)
 
         return targets, _unit_lines(count), explained / cells[:, -1, 0]
 

@@ -80,8 +80,8 @@ def tally_cells(
 ) -> None:
     """Add each pair's (w·d, w) to its cell, and w·d² to a last one, for each row of `distances`.
 
-    A bin's cells begin at `firsts[bin]`. A bin of primary ties has several, `reach` of them to a
-    unit of distance, which puts its pairs in order of distance without a sort.
+    A bin's cells begin at `firsts[bin]`. A bin of primary ties has several, from no distance to
+    1 / `reach`, which puts its pairs in order of distance without a sort.
     """
     for start in range(len(distances)):
         d, own = distances[start], cells[start]
@@ -89,7 +89,8 @@ def tally_cells(
         for p in range(len(codes)):
             cell = np.int64(codes[p])
             if len(firsts):
-                cell = min(firsts[cell] + int(d[p] * reach[start]), firsts[cell + 1] - 1)
+                first, last = firsts[codes[p]], firsts[codes[p] + np.uint16(1)]
+                cell = first + int(min(d[p] * reach[start], 0.999) * (last - first))
             weight = weights[p] if len(weights) else np.float32(1)
             weighted = np.float64(weight) * d[p]
             own[np.uint64(cell), 0] += weighted

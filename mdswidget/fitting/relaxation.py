@@ -1,5 +1,6 @@
 """A map that someone is pulling at: local descent around held points, a slice at a time."""
 
+from functools import reduce
 from time import perf_counter
 
 import numpy as np
@@ -8,7 +9,7 @@ from numpy.typing import ArrayLike
 from mdswidget.arrays import Floats
 from mdswidget.compute import serial_blas
 from mdswidget.fitting import tsne
-from mdswidget.fitting.constraints import Constrained, Projection, in_place, together
+from mdswidget.fitting.constraints import Constrained, Constraint, Held, Together
 from mdswidget.fitting.curve import Curve
 from mdswidget.fitting.descent import Descent, Objective
 from mdswidget.fitting.objectives import stress_objective, tolerance_for
@@ -37,7 +38,6 @@ class Relaxation:
         self._passive = np.ones(problem.dataset.n, bool)
         self._passive[problem.rows] = False
         self._descent: Descent | None = None
-        self._constrained = Constrained(self._objective, lambda moves: moves)
         self._placing: Work[Floats] | None = None
         self._reading: tuple[float, Curve] | None = None
         self._disturbed = True
@@ -51,30 +51,18 @@ class Relaxation:
         """Fix exactly these objects where they are."""
         self._free = np.ones(len(self._free), bool)
         self._free[np.asarray(indices, int)] = False
-        self._constrained = Constrained(self._objective, self._projection(), self._points()[None])
+        free, points = self._free[self.problem.rows], self._points()
+        self._constraints: list[Constraint] = []
+        iterative = self.problem.method.iterative
+        if iterative and (originals := self.problem.subjects.direct.originals) is not None:
+            apart = np.abs(points - points[:, originals]).max(axis=0) > 1e-9
+            joined = free & free[originals] & ~apart
+            self._constraints.append(Together(np.where(joined, originals, np.arange(len(free)))))
+        self._held = Held(points, free, keep_size=self._objective is self._stress)
+        if not free.all():
+            self._constraints.insert(0, self._held)
         self._descent = None
         self._disturb()
-
-    def _projection(self) -> Projection:
-        problem = self.problem
-        free = self._free[problem.rows]
-        steps: list[Projection] = []
-        if (
-            problem.method.iterative
-            and (originals := problem.subjects.direct.originals) is not None
-        ):
-            points = self._points()
-            joined = free & free[originals] & (points == points[:, originals]).all(axis=0)
-            steps.append(together(np.where(joined, originals, np.arange(len(free)))))
-        if not free.all():
-            steps.append(in_place(self._points(), free, problem.method.model != "ratio"))
-
-        def project(moves: Floats) -> Floats:
-            for step in steps:
-                moves = step(moves)
-            return moves
-
-        return project
 
     def move(self, indices: ArrayLike, positions: ArrayLike) -> None:
         """Put these objects there, holding them if they were free."""
@@ -83,8 +71,7 @@ class Relaxation:
             self.hold(np.union1d(np.flatnonzero(~self._free), chosen))
         self.coordinates = self.coordinates.copy()
         self.coordinates[chosen] = positions
-        held = ~self._free[self.problem.rows]
-        self._constrained.origin = np.where(held, self._points(), self._constrained.origin)
+        self._held.points = self._points()
         self._reading = None
         self._disturb()
 
@@ -107,7 +94,8 @@ class Relaxation:
         # The first evaluation after a change only measures.
         moves = -1 if self._disturbed else 0
         if self._descent is None:
-            self._descent = Descent(self._constrained, self._points()[None], self._tolerance, 1000)
+            objective = reduce(Constrained, reversed(self._constraints), self._objective)
+            self._descent = Descent(objective, self._points()[None], self._tolerance, 1000)
         elif self._disturbed:
             self._descent.restart(self._points()[None])
         descent, self._disturbed = self._descent, False
@@ -116,7 +104,10 @@ class Relaxation:
             moves += descent.moved
             if descent.moved and moves > 0 and (moves >= most_steps or perf_counter() >= deadline):
                 break
-        self._take(self._constrained.allowed(descent.maps)[0].T * self._unit)
+        maps = descent.maps
+        for constraint in self._constraints:
+            maps = constraint.allowed(maps)
+        self._take(maps[0].T * self._unit)
         measured = descent.moved and self._objective is self._stress
         self._reading = self._stress.reading() if measured else None
         if descent.done and self._passive.any():

@@ -8,7 +8,7 @@ import numpy as np
 from mdswidget.arrays import Floats
 from mdswidget.compute import serial_blas
 from mdswidget.fitting.classical import classical, principal_components
-from mdswidget.fitting.least_stress import LeastStress
+from mdswidget.fitting.least_stress import least_stress
 from mdswidget.fitting.placement import with_the_rest
 from mdswidget.fitting.problem import Problem
 from mdswidget.fitting.report import Report, Update, Work, finish, staged
@@ -26,11 +26,7 @@ def _classical(problem: Problem, warm: Floats | None) -> Work[tuple[Floats, Repo
     return with_fixed_signs(coordinates), Report(eigenvalues=values)
 
 
-def _least_stress(problem: Problem, warm: Floats | None) -> Work[tuple[Floats, Report]]:
-    return LeastStress(problem).run(warm)
-
-
-_FITS = {"classical": _classical, "stress": _least_stress, "tsne": least_divergence}
+_FITS = {"classical": _classical, "stress": least_stress, "tsne": least_divergence}
 
 
 def fitting(problem: Problem, warm: Floats | None = None) -> Work[tuple[Floats, Report]]:

@@ -28,8 +28,8 @@ def default_random_starts(n: int, k: int, model: str) -> int:
 
 def sized(maps: Floats) -> Floats:
     """Centred, with a root mean square distance of one half, which suits every objective."""
-    maps = maps - maps.mean(axis=-1, keepdims=True)
-    maps /= power_of_two_above(np.abs(maps).max())
+    maps = np.subtract(maps, maps.mean(axis=-1, keepdims=True), order="C")
+    maps /= power_of_two_above(np.abs(maps).max(initial=0))
     size = np.sqrt(8 * (maps * maps).sum(axis=(-2, -1), keepdims=True) / maps.shape[-1])
     return maps / np.where(size > 0, size, 1)
 

@@ -147,8 +147,7 @@ class IntervalStress(ScaleFreeStress):
         super().__init__(pairs)
         # Centred, so that float32 can tell the slope from the offset.
         self._middle = sum(pairs.extent) / 2 / pairs.unit
-        self._targets = pairs.converted(pairs.values, 1 / pairs.unit)[None]
-        self._targets -= self._middle
+        self._targets = pairs.converted(pairs.values, 1 / pairs.unit, -self._middle)[None]
 
     def _regress(
         self, maps: Floats, members: Ints

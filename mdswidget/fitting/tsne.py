@@ -5,7 +5,7 @@ import numpy as np
 from mdswidget.arrays import Floats, Ints
 from mdswidget.compute import kernel, row_blocks, run_all
 from mdswidget.fitting import starts
-from mdswidget.fitting.constraints import Constrained, together
+from mdswidget.fitting.constraints import Constrained, Together
 from mdswidget.fitting.descent import REASONS, Descent, Objective
 from mdswidget.fitting.problem import Problem
 from mdswidget.fitting.report import Report, Update, Work
@@ -124,8 +124,8 @@ def least_divergence(problem: Problem, warm: Floats | None) -> Work[tuple[Floats
         starts.sized((yield from starts.first_start(problem))), subjects.places
     )
     if (originals := subjects.direct.originals) is not None:
-        objective = Constrained(divergence, together(originals))
-        points = objective.project(points)
+        objective = Constrained(divergence, Together(originals))
+        points = objective.constraint.allowed(points)
     done, planned = 0, sum(steps for _, steps in _SCHEDULE)
     for divergence.exaggeration, most_steps in _SCHEDULE:
         if points.std() < 0.3:
@@ -138,6 +138,6 @@ def least_divergence(problem: Problem, warm: Floats | None) -> Work[tuple[Floats
             yield Update("Fitting", done / planned, lambda now=descent: now.maps[0].T)  # type: ignore[misc]
         points = descent.maps[0]
     if isinstance(objective, Constrained):
-        points = objective.project(points)
+        points = objective.constraint.allowed(points)
     reason = REASONS[descent.status[0]]
     return points.T, Report(starts=1, reason=reason, divergence=float(descent.values[0]))

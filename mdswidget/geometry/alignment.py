@@ -1,5 +1,7 @@
 """Rigid motions of a map: onto its principal axes, or onto another map."""
 
+from typing import Any
+
 import numpy as np
 
 from mdswidget.arrays import Floats
@@ -7,7 +9,7 @@ from mdswidget.geometry.pairs import power_of_two_above
 
 
 def _centred(coordinates: Floats) -> tuple[Floats, float]:
-    centred = coordinates - coordinates.mean(axis=0)
+    centred = coordinates - coordinates.mean(axis=-2, keepdims=True)
     unit = power_of_two_above(np.abs(centred).max())
     return centred / unit, unit
 
@@ -51,8 +53,11 @@ def align(moving: Floats, target: Floats, scale: bool = False) -> Floats:
     return own @ (left @ right) * factor + target.mean(axis=0)
 
 
-def disparity(first: Floats, second: Floats) -> float:
-    """The share of two maps' variance that no shift, turn, reflection or scaling reconciles."""
+def disparity(first: Floats, second: Floats) -> Any:
+    """The share of two maps' variance that no shift, turn, reflection or scaling reconciles.
+
+    `first` may be a stack of maps, which gives an array.
+    """
     a, b = _centred(first)[0], _centred(second)[0]
-    agreement = np.linalg.svd(a.T @ b, compute_uv=False).sum()
-    return max(0.0, float(1 - agreement**2 / ((a * a).sum() * (b * b).sum())))
+    agreement = np.linalg.svd(b.T @ a, compute_uv=False).sum(axis=-1)
+    return np.maximum(0.0, 1 - agreement**2 / ((a * a).sum(axis=(-2, -1)) * (b * b).sum()))

@@ -28,23 +28,28 @@ def _encode(values: Floats, edges: Floats, grid: Ints, per_cell: float, codes: I
 
 
 class Bins:
-    """`codes` has each pair's bin. Equal values share a bin, and `tied` bins hold one value."""
+    """`codes` has each pair's bin. Equal values share a bin."""
 
     def __init__(self, values: Floats, weights: Floats | None) -> None:
         picks = np.random.default_rng(0).integers(len(values), size=_SAMPLE)
         picks = np.arange(len(values)) if len(values) <= 4 * _SAMPLE else picks
         sample = values[picks] if weights is None else values[picks][weights[picks] > 0]
         sample = np.sort(sample if len(sample) else values[weights > 0])  # type: ignore[operator]
-        count = min(_MOST_BINS, max(16, len(sample) // 16))
+        count = min(_MOST_BINS, max(len(sample) // 16, int(3 * len(sample) ** 0.5), 4))
         # Quantiles resolve the bulk, and even steps the tails.
         quantiles = sample[np.linspace(0, len(sample) - 1, 3 * count // 4).astype(int)]
         steps = np.linspace(sample[0], sample[-1], count // 4)
-        reach = max(1, int(len(sample) * _HEAVY_SHARE))
+        reach = max(2, int(len(sample) * _HEAVY_SHARE))
         heavy = np.unique(sample[reach:][sample[reach:] == sample[:-reach]])
         edges = np.unique(np.concatenate([quantiles, steps, heavy, np.nextafter(heavy, np.inf)]))
         self.count = len(edges) + 1
-        self.tied = np.zeros(self.count, bool)
-        self.tied[np.searchsorted(edges, heavy, side="right")] = True
+        self.ties = np.zeros(self.count, np.int64)
+        """For a bin that holds a single, much repeated value: how often it is in the sample."""
+        repeats = np.searchsorted(sample, heavy, "right") - np.searchsorted(sample, heavy)
+        self.ties[np.searchsorted(edges, heavy, "right")] = repeats
+        below = np.concatenate([[0], np.searchsorted(sample, edges), [len(sample)]])
+        self.ranks = (below[:-1] + below[1:]) / (2 * len(sample))
+        """The share of the pairs that lie below the middle of each bin."""
         self.lows = np.concatenate([[0.0], edges])
         """The least value that each bin can hold."""
 

@@ -2,8 +2,11 @@
 
 A map is float64 with one row per axis; `maps` stacks one for each start. Pair arrays hold the
 given rows only and set the precision of the arithmetic. Empty `weights` mean that all are 1.
-Inner loops run from zero over slices, which is what lets LLVM vectorise them. They take two
-axes at once and further axes in loops of their own, so one compilation serves every dimension.
+
+Inner loops take two axes at once and further axes in loops of their own, so one compilation serves
+every dimension. They index by unsigned offsets: signed ones stop LLVM from vectorising, and slices
+count references, which costs more than a short row. For the same reason they run on to a multiple
+of eight, over padding of no weight.
 """
 
 import numpy as np
@@ -14,36 +17,45 @@ from mdswidget.compute import exact_kernel, kernel
 # Keeps 1 / distance finite for coincident points, and is far below rounding otherwise.
 _TINY = np.float32(1e-36)
 _ONE = np.float32(1)
+_LANES = 8
+_offset = np.uint64
 
 
 @kernel
-def _load(source: Floats, points: Floats) -> None:
-    for axis in range(source.shape[0]):
-        for i in range(source.shape[1]):
-            points[axis, i] = source[axis, i]
+def _padded(length: int, room: int) -> np.uint64:
+    whole = (length + _LANES - 1) // _LANES * _LANES
+    return _offset(whole if whole <= room else length)
 
 
 @kernel
-def _squares_beyond_the_plane(points: Floats, i: int, rest: Floats) -> None:
+def _load(maps: Floats, start: int, points: Floats) -> None:
+    for axis in range(maps.shape[1]):
+        for i in range(maps.shape[2]):
+            points[axis, i] = maps[start, axis, i]
+
+
+@kernel
+def _squares_beyond_the_plane(points: Floats, i: int, length: np.uint64, rest: Floats) -> None:
+    after = _offset(i + 1)
+    for j in range(length):
+        rest[j] = 0
     for axis in range(2, len(points)):
-        others, own = points[axis, i + 1 :], points[axis, i]
-        if axis == 2:
-            for j in range(len(others)):
-                rest[j] = (own - others[j]) * (own - others[j])
-        else:
-            for j in range(len(others)):
-                rest[j] += (own - others[j]) * (own - others[j])
+        own = points[axis, i]
+        for j in range(length):
+            rest[j] += (own - points[axis, after + j]) * (own - points[axis, after + j])
 
 
 @kernel
-def _forces_beyond_the_plane(points: Floats, i: int, pulls: Floats, forces: Floats) -> None:
+def _forces_beyond_the_plane(
+    points: Floats, i: int, length: np.uint64, pulls: Floats, forces: Floats
+) -> None:
+    after = _offset(i + 1)
     for axis in range(2, len(points)):
-        others, force, own = points[axis, i + 1 :], forces[axis, i + 1 :], points[axis, i]
-        total = points.dtype.type(0)
-        for j in range(len(others)):
-            push = pulls[j] * (own - others[j])
-            total += push
-            force[j] -= push
+        own, total = points[axis, i], points.dtype.type(0)
+        for j in range(length):
+            force = pulls[j] * (own - points[axis, after + j])
+            total += force
+            forces[axis, after + j] -= force
         forces[axis, i] += total
 
 
@@ -64,47 +76,51 @@ def stress_pass(
     or one for all.
     """
     count, k, n = maps.shape
-    points = np.zeros((max(k, 2), n), targets.dtype)
-    forces = np.zeros((max(k, 2), n), targets.dtype)
-    scratch = np.zeros((3, n), targets.dtype)
-    rest, pulls, ones = scratch[0], scratch[1], scratch[2]
+    points = np.zeros((max(k, 2), n + _LANES), targets.dtype)
+    forces = np.zeros((max(k, 2), n + _LANES), targets.dtype)
+    scratch = np.zeros((3, n + _LANES), targets.dtype)
+    rest, pulls, present = scratch[0], scratch[1], scratch[2]
     real = targets.dtype.type
     for j in range(n):
-        ones[j] = 1
+        present[j] = 1
+    weighting = weights if len(weights) else present
     for start in range(count):
-        _load(maps[start], points)
+        _load(maps, start, points)
         offset, slope = real(lines[start, 0]), real(lines[start, 1])
-        raw = size = 0.0
-        at = 0
+        own_row = min(start, len(targets) - 1)
+        raw = size = np.float64(0)
+        done = 0
         for i in range(first, last):
-            length = n - 1 - i
-            wanted = targets[min(start, len(targets) - 1), at : at + length]
-            weight = weights[at : at + length] if len(weights) else ones[:length]
-            at += length
+            length = _padded(n - 1 - i, targets.shape[1] - done)
+            at, after, weight_at = (
+                _offset(done),
+                _offset(i + 1),
+                _offset(done if len(weights) else 0),
+            )
+            done += n - 1 - i
             if k > 2:
-                _squares_beyond_the_plane(points, i, rest)
-            xs, ys, x, y = points[0, i + 1 :], points[1, i + 1 :], points[0, i], points[1, i]
-            force_x, force_y = forces[0, i + 1 :], forces[1, i + 1 :]
+                _squares_beyond_the_plane(points, i, length, rest)
+            x, y = points[0, i], points[1, i]
             sum_x = sum_y = row_raw = row_size = real(0)
             for j in range(length):
-                dx, dy = x - xs[j], y - ys[j]
+                dx, dy = x - points[0, after + j], y - points[1, after + j]
                 square = dx * dx + dy * dy + rest[j] + _TINY
                 inverse = _ONE / np.sqrt(square)
-                error = square * inverse - (offset + slope * wanted[j])
-                pull = weight[j] * error * inverse
-                row_raw += weight[j] * error * error
-                row_size += weight[j] * square
-                pulls[j] = pull
+                error = square * inverse - (offset + slope * targets[own_row, at + j])
+                weight = weighting[weight_at + j] * present[after + j]
+                pulls[j] = pull = weight * error * inverse
+                row_raw += weight * error * error
+                row_size += weight * square
                 sum_x += pull * dx
                 sum_y += pull * dy
-                force_x[j] -= pull * dx
-                force_y[j] -= pull * dy
+                forces[0, after + j] -= pull * dx
+                forces[1, after + j] -= pull * dy
             forces[0, i] += sum_x
             forces[1, i] += sum_y
-            raw += row_raw
-            size += row_size
+            raw += np.float64(row_raw)
+            size += np.float64(row_size)
             if k > 2:
-                _forces_beyond_the_plane(points, i, pulls, forces)
+                _forces_beyond_the_plane(points, i, length, pulls, forces)
         sums[start, 0], sums[start, 1] = raw, size
         for axis in range(k):
             for i in range(n):
@@ -116,55 +132,54 @@ def stress_pass(
 def distance_pass(maps: Floats, first: int, last: int, distances: Floats) -> None:
     """The distances on each map, into its row of `distances`."""
     count, k, n = maps.shape
-    points = np.zeros((max(k, 2), n), distances.dtype)
-    rest = np.zeros((1, n), distances.dtype)[0]
+    points = np.zeros((max(k, 2), n + _LANES), distances.dtype)
+    rest = np.zeros((1, n + _LANES), distances.dtype)[0]
     for start in range(count):
-        _load(maps[start], points)
-        at = 0
+        _load(maps, start, points)
+        done = 0
         for i in range(first, last):
-            length = n - 1 - i
-            row = distances[start, at : at + length]
-            at += length
+            # What a row writes past its end, the next one overwrites.
+            length = _padded(n - 1 - i, distances.shape[1] - done)
+            at, after = _offset(done), _offset(i + 1)
+            done += n - 1 - i
             if k > 2:
-                _squares_beyond_the_plane(points, i, rest)
-            xs, ys, x, y = points[0, i + 1 :], points[1, i + 1 :], points[0, i], points[1, i]
+                _squares_beyond_the_plane(points, i, length, rest)
+            x, y = points[0, i], points[1, i]
             for j in range(length):
-                dx, dy = x - xs[j], y - ys[j]
-                row[j] = np.sqrt(dx * dx + dy * dy + rest[j])
+                dx, dy = x - points[0, after + j], y - points[1, after + j]
+                distances[start, at + j] = np.sqrt(dx * dx + dy * dy + rest[j])
 
 
 @kernel
 def repulsion_pass(points: Floats, first: int, last: int, forces: Floats) -> float:
     """t-SNE's Σq for q = 1 / (1 + d²), and in `forces` each point's Σq²·(own − other).
 
-    Here `points` and `forces` set the precision, and have at least two axes.
+    Here `points` and `forces` set the precision, and have at least two axes and no padding.
     """
     k, n = points.shape
     scratch = np.zeros((2, n), points.dtype)
     rest, pushes = scratch[0], scratch[1]
-    real = points.dtype.type
-    total = 0.0
+    total = np.float64(0)
     for i in range(first, last):
-        length = n - 1 - i
+        length, after = _offset(n - 1 - i), _offset(i + 1)
         if k > 2:
-            _squares_beyond_the_plane(points, i, rest)
-        xs, ys, x, y = points[0, i + 1 :], points[1, i + 1 :], points[0, i], points[1, i]
-        force_x, force_y = forces[0, i + 1 :], forces[1, i + 1 :]
-        sum_x = sum_y = row_total = real(0)
+            _squares_beyond_the_plane(points, i, length, rest)
+        x, y = points[0, i], points[1, i]
+        sum_x = sum_y = row_total = points.dtype.type(0)
         for j in range(length):
-            dx, dy = x - xs[j], y - ys[j]
+            dx, dy = x - points[0, after + j], y - points[1, after + j]
             q = _ONE / (_ONE + dx * dx + dy * dy + rest[j])
             row_total += q
             pushes[j] = push = q * q
             sum_x += push * dx
             sum_y += push * dy
-            force_x[j] -= push * dx
-            force_y[j] -= push * dy
+            forces[0, after + j] -= push * dx
+            forces[1, after + j] -= push * dy
         forces[0, i] += sum_x
         forces[1, i] += sum_y
-        total += row_total
+        total += np.float64(row_total)
         if k > 2:
-            _forces_beyond_the_plane(points, i, pushes, forces)
+            _forces_beyond_the_plane(points, i, length, pushes, forces)
     return total
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
@@ -61,7 +62,7 @@ class Pairs:
             self.values = frozen(np.where(missing, 0.0, dissimilarities))
             weights = np.where(missing, 0.0, 1.0 if weights is None else weights)
         self.weights = None if weights is None else frozen(weights)
-        self.precision = np.float64 if n <= _MOST_IN_DOUBLE else np.float32
+        self.precision: Any = np.float64 if n <= _MOST_IN_DOUBLE else np.float32
 
     @cached_property
     def starts(self) -> Ints:
@@ -123,8 +124,10 @@ class Pairs:
             sums[i:] += values[begin:end]
         return sums
 
-    def converted(self, values: Floats, factor: float) -> Floats:
-        """A scaled copy in the precision of the descent."""
+    def converted(self, values: Floats, factor: float, shift: float = 0) -> Floats:
+        """Scaled, in the precision of the descent, and read-only."""
+        if factor == 1 and values.dtype == self.precision and not shift:
+            return frozen(values)
         copy = np.empty(self.count, self.precision)
         run_all(
             lambda span: np.multiply(
@@ -132,13 +135,15 @@ class Pairs:
             ),
             spans(self.count, 2),
         )
-        return copy
+        if shift:
+            copy += shift
+        return frozen(copy)
 
     @cached_property
     def working_weights(self) -> Floats:
         """The weights as the kernels take them: at most 1, and empty when all are equal."""
         if self.weights is None:
-            return np.empty(0, self.precision)
+            return frozen(np.empty(0, self.precision))
         return self.converted(self.weights, 1 / self.weights.max())
 
     @cached_property
@@ -173,6 +178,21 @@ class Pairs:
             differ = np.abs(own - other).max(axis=1) > 1e-12 * self.unit
             first[copies[differ]] = copies[differ]
         return first if (first != np.arange(self.n)).any() else None
+
+    def by_rank(self) -> "Pairs":
+        """In the same order, but spread as distances in a round cloud are (Rayleigh's law).
+
+        A start made from these is as good for any increasing function of the dissimilarities.
+        """
+        levels = (np.sqrt(-np.log(1 - 0.98 * self.bins.ranks)) / 2).astype(self.precision)
+        values = np.empty(self.count, self.precision)
+        run_all(
+            lambda block: levels.take(self.bins.codes[block[2]], out=values[block[2]], mode="clip"),
+            list(self.small_blocks()),
+        )
+        ranked = Pairs(self.n, values, self.weights)
+        ranked.unit = 1.0
+        return ranked
 
     def plus(self, constant: float) -> "Pairs":
         if not constant:

@@ -1,0 +1,1 @@
+"""mdswidget beside its peers, in one run: `python -m benchmarks --help`."""

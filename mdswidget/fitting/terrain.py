@@ -1,0 +1,145 @@
+"""The stress of one problem over all maps, and the two ways down it: roughly, and to the end."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from mdswidget.arrays import Floats
+from mdswidget.fitting import starts
+from mdswidget.fitting.classical import classical
+from mdswidget.fitting.constraints import Constrained, Together
+from mdswidget.fitting.descent import Descent, Objective
+from mdswidget.fitting.objectives import MOST_RANKED, SMALL, stress_objective, tolerance_for
+from mdswidget.fitting.problem import Problem
+from mdswidget.fitting.report import Update, Work, staged
+from mdswidget.fitting.scores import score
+from mdswidget.fitting.stress import RatioStress, Stress
+from mdswidget.geometry.alignment import with_fixed_signs
+from mdswidget.geometry.pairs import Pairs
+
+# Pairs in a batch of starts: enough to hide Python's overhead, few enough to stay cached.
+_BATCH_PAIRS = 500_000
+_ROUGH_TOLERANCE = 1e-4
+
+
+@dataclass(frozen=True, eq=False)
+class Ending:
+    points: Floats
+    value: float
+    status: int
+
+
+def lowest_first(endings: list[Ending]) -> list[Ending]:
+    return sorted(endings, key=lambda ending: ending.value)
+
+
+class Terrain:
+    """Maps here have one row per axis, and are in multiples of the pairs' unit."""
+
+    def __init__(self, problem: Problem) -> None:
+        self.problem = problem
+        self.pairs = pairs = problem.pairs
+        self.model = problem.method.model
+        self.small = pairs.n <= SMALL
+        self.margin = 1e-8 if self.small else 2e-5
+        """A value must be lower by this share to count as lower, and not as rounding."""
+        self.random = np.random.default_rng(problem.settings.random_state)
+        self.watched = True
+        """Whether onlookers are shown the first map of each descent."""
+        originals = problem.subjects.direct.originals
+        self._twins = None if originals is None else Together(originals)
+
+    @cached_property
+    def exact(self) -> Stress:
+        return stress_objective(self.pairs, self.model, self.problem.settings.ties)
+
+    @cached_property
+    def rough(self) -> Stress:
+        """Quicker, and good enough to tell one minimum from another."""
+        # Few objects in many dimensions are free to exploit the order within a bin.
+        most_ranked = 200 if self.problem.k <= 2 else 2000
+        if self.model != "ordinal" or not most_ranked < self.pairs.count <= MOST_RANKED:
+            return self.exact
+        return stress_objective(self.pairs, self.model, self.problem.settings.ties, most_ranked)
+
+    @cached_property
+    def by_rank(self) -> Pairs:
+        return self.pairs.by_rank()
+
+    @property
+    def starts_from_ranks(self) -> bool:
+        problem = self.problem
+        plain = isinstance(problem.init, np.ndarray) or problem.init == "random"
+        return self.model != "ratio" and not plain and problem.subjects.all_observed
+
+    def first_start(self) -> Work[Floats]:
+        """A model that is blind to the spacing of the dissimilarities gets a start that is too."""
+        if not self.starts_from_ranks:
+            return (yield from starts.first_start(self.problem))
+        return starts.sized(with_fixed_signs(classical(self.by_rank, self.problem.k, 1e-4)[0]).T)
+
+    def coordinates(self, points: Floats) -> Floats:
+        """In the input's units. A model that is blind to size gets that of the data."""
+        if self.model != "ratio":
+            points = starts.sized(points) * (2 * self.pairs.typical)
+        return points.T * self.pairs.unit
+
+    def batches(self, count: int) -> list[slice]:
+        size = max(1, _BATCH_PAIRS // self.pairs.count)
+        return [slice(first, min(first + size, count)) for first in range(0, count, size)]
+
+    def random_maps(self, count: int) -> Floats:
+        return starts.random_maps(self.random, count, self.problem.k, self.problem.subjects.places)
+
+    def loosened(self, points: Floats) -> Floats:
+        return starts.loosened(points, self.problem.subjects.places)
+
+    def value_of(self, points: Floats) -> float:
+        return float(self.exact.evaluate(points[None], np.zeros(1, int))[0][0])
+
+    def fits_exactly(self, points: Floats) -> bool:
+        """Whether a start fits as it is, in which case a descent could only add rounding."""
+        sample = np.arange(1, min(self.pairs.n, 30))
+        distances = np.linalg.norm(points[:, sample] - points[:, :1], axis=0)
+        # A glance at one row spares most fits the full pass.
+        close = np.abs(distances - self.pairs.values[sample - 1] / self.pairs.unit).max() < 1e-7
+        if not close:
+            return False
+        return score(self.pairs, points.T, "ratio").stress < 1e-7
+
+    def approach(self, maps: Floats, warm_up: bool = True) -> Work[list[Ending]]:
+        """Descend far enough to tell which minimum each map is in."""
+        if warm_up and self.model != "ratio" and self.pairs.n > 200:
+            # A ratio fit to the ranks gets most of the way at a fraction of the cost.
+            work = self._descend(RatioStress(self.by_rank), maps, 2e-3, 30)
+            warmed = yield from staged(work, 0, 0.2)
+            maps = np.array([ending.points for ending in warmed])
+        most_steps = 25 * self.problem.k if self.small else 150
+        work = self._descend(self.rough, maps, _ROUGH_TOLERANCE, most_steps)
+        return (yield from staged(work, 0.2, 1))
+
+    def finish(
+        self, maps: Sequence[Floats] | Floats, least_tolerance: float = 0
+    ) -> Work[list[Ending]]:
+        tolerance, endings = max(least_tolerance, tolerance_for(self.pairs.n)), []
+        for batch in self.batches(len(maps)):
+            work = self._descend(self.exact, np.array(maps[batch]), tolerance, 1000)
+            endings += yield from staged(work, batch.start / len(maps), batch.stop / len(maps))
+        return endings
+
+    def _descend(
+        self, objective: Objective, maps: Floats, tolerance: float, most_steps: int
+    ) -> Work[list[Ending]]:
+        if twins := self._twins:
+            objective, maps = Constrained(objective, twins), twins.allowed(maps)
+        descent = Descent(objective, maps, tolerance, most_steps)
+        shown = (lambda: self.coordinates(descent.maps[0])) if self.watched else None
+        activity, steps = "Fitting" if self.watched else "Looking for a better map", 0
+        while not descent.done:
+            descent.step()
+            steps += 1
+            yield Update(activity, steps / (steps + 30), shown)
+        ended = twins.allowed(descent.maps) if twins else descent.maps
+        return list(map(Ending, ended, descent.values.tolist(), descent.status.tolist()))

@@ -1,0 +1,90 @@
+"""Fits run a slice at a time, and maps that are pulled about."""
+
+import numpy as np
+import pytest
+from scipy.linalg import orthogonal_procrustes
+from scipy.spatial.distance import pdist, squareform
+
+import mdswidget as mds
+from benchmarks import samples, scorer
+from mdswidget.api import prepare, solve
+from mdswidget.fitting import Relaxation, Search
+from mdswidget.fitting.descent import Descent
+
+
+@pytest.mark.parametrize("method", ["metric", "nonmetric", "isomap", "tsne"])
+def test_slices_give_the_map_of_one_run(method):
+    features = samples.clusters(90)
+    search, progress = Search(prepare(features, method=method)), []
+    while not search.done:
+        search.step(0)
+        progress.append(search.progress)
+    assert len(progress) > 2
+    assert progress == sorted(progress)
+    np.testing.assert_array_equal(search.coordinates, mds.fit(features, method).coordinates)
+
+
+def test_a_search_survives_an_interrupt(monkeypatch):
+    def interrupt(_):
+        raise KeyboardInterrupt
+
+    search = Search(prepare(samples.clusters(30)))
+    with monkeypatch.context() as patch:
+        patch.setattr(Descent, "step", interrupt)
+        with pytest.raises(KeyboardInterrupt):
+            search.step()
+    search.step()
+    np.testing.assert_array_equal(search.coordinates, mds.fit(samples.clusters(30)).coordinates)
+
+
+@pytest.mark.parametrize(
+    ("method", "model"), [("metric", "ratio"), ("interval", "interval"), ("nonmetric", "ordinal")]
+)
+def test_a_held_point_does_not_tow_the_map(method, model):
+    fitted = mds.fit(mds.datasets.european_cities(), method)
+    before, delta = fitted.coordinates, fitted.dissimilarities
+    pulled, there = Relaxation(fitted.problem, before), before[3] + [1500, 900]
+    pulled.move([3], [there])
+    unrelaxed = pulled.stress
+    assert unrelaxed == pytest.approx(scorer.stress(delta, pulled.coordinates, model))
+    pulled.step()
+    assert pulled.done
+    assert fitted.stress < pulled.stress < unrelaxed
+    assert pulled.stress == pytest.approx(scorer.stress(delta, pulled.coordinates, model))
+    np.testing.assert_array_equal(pulled.coordinates[3], there)
+    old, new = np.delete(before, 3, axis=0), np.delete(pulled.coordinates, 3, axis=0)
+    np.testing.assert_allclose(new.mean(axis=0), old.mean(axis=0), atol=1e-6)
+    turn = orthogonal_procrustes(new - new.mean(axis=0), old - old.mean(axis=0))[0]
+    np.testing.assert_allclose(turn, np.eye(2), atol=1e-6)
+    assert new.std() == pytest.approx(old.std(), rel=0.05)
+    pulled.hold([])
+    pulled.step()
+    assert pulled.stress == pytest.approx(fitted.stress, abs=1e-5)
+
+
+def test_a_single_step_is_the_guttman_transform():
+    delta, start = pdist(samples.clusters(15)), np.random.default_rng(0).normal(0, 5, (15, 2))
+    start -= start.mean(axis=0)
+    stepped = Relaxation(prepare(delta), start)
+    stepped.step(most_steps=1)
+    ratios = squareform(delta / pdist(start))
+    np.testing.assert_allclose(
+        stepped.coordinates, (np.diag(ratios.sum(axis=1)) - ratios) @ start / 15
+    )
+
+
+def test_objects_left_out_are_placed_but_do_not_count():
+    features = samples.clusters(30)
+    fitted = solve(prepare(features).changed(omitted_points=frozenset({0, 1})))
+    assert fitted.stress == pytest.approx(mds.fit(features[2:]).stress)
+    assert fitted.coordinates.shape == (30, 2)
+    assert list(fitted.point_stress[:2]) == [0, 0]
+    assert "covers 378 pairs among 28 objects" in fitted.notes[0]
+
+
+def test_leaving_out_a_corrupt_pair_mends_the_map():
+    delta = pdist(np.random.default_rng(0).random((10, 2)))
+    delta[0] *= 5
+    assert solve(prepare(delta).changed(omitted_pairs=frozenset({(0, 1)}))).stress < 1e-6
+    with pytest.raises(mds.InputError, match="No pair would be left to tie 0"):
+        prepare(delta).changed(omitted_pairs=frozenset((0, j) for j in range(1, 10)))
