@@ -7,20 +7,34 @@ from mdswidget.errors import InputError
 
 if TYPE_CHECKING:
     from mdswidget import datasets
-    from mdswidget.api import assess, fit
+    from mdswidget.api import assess, compare, fit, neighbors, scree
     from mdswidget.solution import Solution
     from mdswidget.widget import Explorer, explore
 
 __version__ = "0.1.0"
-__all__ = ["Explorer", "InputError", "Solution", "assess", "datasets", "explore", "fit"]
+__all__ = [
+    "Explorer",
+    "InputError",
+    "Solution",
+    "assess",
+    "compare",
+    "datasets",
+    "explore",
+    "fit",
+    "neighbors",
+    "scree",
+]
 
 # Names load on first use, so that importing the package costs nothing.
 _HOMES = {
     "Explorer": "widget",
     "Solution": "solution",
     "assess": "api",
+    "compare": "api",
     "explore": "widget",
     "fit": "api",
+    "neighbors": "api",
+    "scree": "api",
 }
 
 

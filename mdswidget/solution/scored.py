@@ -1,8 +1,8 @@
-"""The result that users hold."""
+"""A map with its figures: what a solution is before it is turned or read."""
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
@@ -11,7 +11,9 @@ from mdswidget.compute import require_memory, serial_blas
 from mdswidget.diagnostics.measures import Measures
 from mdswidget.diagnostics.minima import Census, census
 from mdswidget.diagnostics.notes import notes_on
+from mdswidget.diagnostics.spectrum import spectrum
 from mdswidget.diagnostics.summary import summary
+from mdswidget.diagnostics.tables import by_axis, table
 from mdswidget.fitting import Curve, Problem, Report
 from mdswidget.fitting.placement import with_the_rest
 from mdswidget.fitting.report import Work, finish
@@ -24,7 +26,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Solution:
+class Scored:
     """A map and its figures. It never changes, and each figure is computed when first read."""
 
     problem: Problem
@@ -100,6 +102,11 @@ class Solution:
         values = self.report and self.report.eigenvalues
         return None if values is None else frozen(values)
 
+    @cached_property
+    def spectrum(self) -> Floats:
+        """All the classical eigenvalues of `dissimilarities`, largest first, negative ones too."""
+        return frozen(spectrum(self.problem))
+
     @property
     def kl_divergence(self) -> float | None:
         """What t-SNE minimises."""
@@ -112,11 +119,7 @@ class Solution:
 
     def to_frame(self) -> "pd.DataFrame":
         """The coordinates, by label."""
-        import pandas as pd
-
-        index = pd.Index(self.problem.dataset.labels, tupleize_cols=False)
-        axes = [f"dim{axis + 1}" for axis in range(self.coordinates.shape[1])]
-        return pd.DataFrame(self.coordinates, index, axes, copy=True)
+        return table(by_axis(self.coordinates), self.problem.dataset.labels)
 
     def pairs(self) -> "pd.DataFrame":
         """Every pair that the figures cover, in `pdist` order. A residual is d − disparity."""
@@ -152,14 +155,14 @@ class Solution:
 
     @cached_property
     @serial_blas()
-    def minima(self) -> tuple["Solution", ...]:
+    def minima(self) -> tuple[Self, ...]:
         """The distinct local minima among the starts, best first, each aligned to this map."""
         counted = finish(self.counting())
         if counted is None or self.report is None:
             return (replace(self, found=1),)
         report = replace(self.report, endings=None)
         return tuple(
-            Solution(
+            type(self)(
                 self.problem,
                 align(finish(with_the_rest(self.problem, minimum.coordinates)), self.coordinates),
                 report,

@@ -1,0 +1,96 @@
+"""The stress that the same dissimilarities give when they are dealt to the pairs at random."""
+
+
+import numpy as np
+
+from mdswidget.arrays import Floats, frozen, pair_count
+from mdswidget.data import Dataset
+from mdswidget.data.pairs import Pairs
+from mdswidget.diagnostics.measures import Measures
+from mdswidget.diagnostics.study import part
+from mdswidget.fitting import Problem, Settings, starts
+from mdswidget.fitting.relocation import relocated
+from mdswidget.fitting.report import Update, Work
+from mdswidget.fitting.search import fitting
+from mdswidget.fitting.terrain import Terrain, lowest_first
+
+_LIFTS = 2
+MOST_OBJECTS = 1_000
+"""Beyond this many, chance hardly changes, and is taken from a sample of the dissimilarities."""
+
+
+def default_permutations(n: int) -> int:
+    """Few objects need many; among many, one permutation is much like the next."""
+    return int(np.clip(400 // n, 2, 20))
+
+
+class Chance:
+    """A task: the stress by both formulas in each dimension, for one permutation."""
+
+    def __init__(self, problem: Problem, dimensions: int) -> None:
+        direct, given = problem.subjects.direct, problem.settings
+        self.n, self.dimensions = direct.n, dimensions
+        self.values, self.weights = direct.values, direct.weights
+        if self.n > (most := max(MOST_OBJECTS, 2 * dimensions)):
+            self.n, self.weights = most, None
+            seen = self.values if direct.weights is None else self.values[direct.weights > 0]
+            self.values = np.random.default_rng(0).choice(seen, pair_count(most))
+        self.settings = Settings(
+            method="classical" if problem.method.needs_features else given.method,
+            n_components=dimensions,
+            n_neighbors=min(problem.n_neighbors, self.n - 1),
+            radius=given.radius,
+            perplexity=min(given.perplexity or 1, self.n - 1),
+            ties=given.ties,
+            random_state=given.random_state,
+            cailliez=given.cailliez,
+        )
+
+    def _permuted(self, random: np.random.Generator) -> Problem:
+        values = self.values.copy()
+        seen = slice(None) if self.weights is None else self.weights > 0
+        values[seen] = random.permutation(values[seen])
+        source = Pairs(self.n, frozen(values), complete=True)
+        return Problem(Dataset(source, range(self.n), self.weights), self.settings)
+
+    def __call__(self, number: int) -> Work[Floats]:
+        random = np.random.default_rng([self.settings.random_state, number])
+        problem = self._permuted(random)
+        yield Update("Permuting", 0.0)
+        widest = None
+        if not problem.method.iterative:
+            widest, _ = yield from part(fitting(problem), 0, self.dimensions)
+        stresses = np.empty((2, self.dimensions))
+        for k in range(1, self.dimensions + 1):
+            if widest is None:
+                work = _rough_map(problem, k, random)
+                coordinates = yield from part(work, k - 1, self.dimensions)
+            else:
+                coordinates = widest[:, :k]
+            score = Measures(problem, coordinates).score
+            stresses[:, k - 1] = score.stress, score.stress2
+            yield Update("Permuting", k / self.dimensions)
+        return stresses
+
+
+def _rough_map(problem: Problem, k: int, random: np.random.Generator) -> Work[Floats]:
+    """Noise has a great many minima of nearly one depth, so a short search finds that depth."""
+    n = problem.pairs.n
+    problem = problem.changed(n_components=k)
+    if problem.method.fit != "stress":
+        return (yield from fitting(problem))[0]
+    terrain = Terrain(problem)
+    maps = starts.random_maps(random, int(np.clip(200 // n, 1, 8)), k, np.arange(n))
+    best = lowest_first((yield from terrain.approach(maps)))[0]
+    # On a line points cannot pass each other, and have to be lifted over.
+    for _ in range(_LIFTS if k == 1 else 0):
+        moved, _count = yield from relocated(terrain.rough, best.points)
+        best = lowest_first([best, *(yield from terrain.approach(moved[None]))])[0]
+    return terrain.coordinates(best.points)
+
+
+def share_of_chance(stress: Floats, permuted: Floats) -> tuple[float, bool]:
+    """Stress as a share of chance's in the first three dimensions, and whether that is noise."""
+    own, totals = stress[:3].sum(), permuted[:, :3].sum(axis=1)
+    margin = max(0.05 * totals.mean(), 3 * totals.std(ddof=1) if len(totals) > 1 else 0)
+    return float(own / (totals.mean() or 1)), bool(own >= totals.mean() - margin)

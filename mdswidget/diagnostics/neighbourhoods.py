@@ -1,0 +1,96 @@
+"""How many neighbours? Isomap's fit against k, between a broken graph and a short-circuited one."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from mdswidget.diagnostics.measures import Measures
+from mdswidget.diagnostics.samples import among_landmarks
+from mdswidget.diagnostics.scree import residual_variance
+from mdswidget.diagnostics.shortcuts import suspects
+from mdswidget.diagnostics.study import Study, part
+from mdswidget.diagnostics.tables import table
+from mdswidget.errors import InputError
+from mdswidget.fitting import Problem
+from mdswidget.fitting.report import Update, Work
+from mdswidget.fitting.search import fitting
+from mdswidget.fitting.settings import whole_number
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_USUAL_SIZES = (*range(2, 13), 14, 16, 18, 20, 25, 30)
+_COLUMNS = ("stress", "stress2", "residual_variance", "pieces", "shortcuts")
+
+
+class Neighbourhoods(Study):
+    """`rows` gains the figures of one k after another, and `first_shortcut` is known last."""
+
+    def __init__(self, problem: Problem, sizes: Iterable[int] | int | None = None) -> None:
+        if not problem.method.uses_graph:
+            raise InputError(
+                f"{problem.method.title} uses no neighbours. "
+                'Choose method="isomap" or "conformal_isomap".'
+            )
+        if problem.settings.radius is not None:
+            raise InputError("A radius takes the place of n_neighbors. Leave it out.")
+        self.problem, self.notes = among_landmarks(problem)
+        most = len(self.problem.rows) - 1
+        if sizes is None:
+            sizes = [k for k in _USUAL_SIZES if k <= most] or [1]
+        wanted = list(sizes) if isinstance(sizes, Iterable) else [sizes]
+        why = f" for {most + 1:,} objects"
+        self.sizes = sorted({whole_number("n_neighbors", k, 1, most, why) for k in wanted})
+        if not self.sizes:
+            raise InputError("n_neighbors is empty. Give the numbers to try, such as range(4, 20).")
+        self.rows: dict[int, dict[str, Any]] = {}
+        self.least_connected: int | None = None
+        """Below this k the graph falls apart."""
+        self.first_shortcut: int | None = None
+
+    def working(self) -> Work[None]:
+        yield Update("Finding neighbours", 0.0)
+        self.problem.subjects.nearest(self.sizes[-1])
+        self.least_connected = self.problem.subjects.least_k
+        for place, k in list(enumerate(self.sizes))[len(self.rows) :]:
+            self.rows[k] = yield from part(self._figures(k), place, len(self.sizes))
+        # Sparse graphs have cracks that pass for short cuts, and heal. Real ones stay.
+        clean = [k for k, row in self.rows.items() if not row["shortcuts"] and row["pieces"] == 1]
+        later = [k for k in self.sizes if k > max(clean, default=self.least_connected - 1)]
+        if later:
+            for k in range(max(clean, default=later[0] - 1) + 1, later[0] + 1):
+                yield Update("Looking for short cuts", 1.0)
+                if len(suspects(self.problem.changed(n_neighbors=k).graph)):
+                    self.first_shortcut = k
+                    break
+
+    def _figures(self, k: int) -> Work[dict[str, Any]]:
+        problem, activity = self.problem.changed(n_neighbors=k), f"Trying {k} neighbours"
+        yield Update(activity, 0.0)
+        measures = Measures(problem, (yield from fitting(problem))[0])
+        yield Update(activity, 0.9)
+        score = measures.score
+        yield Update(activity, 0.95)
+        unexplained = residual_variance(measures)
+        yield Update(activity, 1.0)
+        counts = problem.graph.pieces, len(suspects(problem.graph))
+        return dict(zip(_COLUMNS, (score.stress, score.stress2, unexplained, *counts), strict=True))
+
+    @property
+    def best(self) -> int | None:
+        """The least residual variance with one piece and no short cut. Large k always flatters."""
+        limit = self.first_shortcut or np.inf
+        sound = [k for k, row in self.rows.items() if row["pieces"] == 1 and k < limit]
+        return min(sound, key=lambda k: self.rows[k]["residual_variance"], default=None)
+
+    def to_frame(self) -> "pd.DataFrame":
+        return table(
+            {name: [row[name] for row in self.rows.values()] for name in _COLUMNS},
+            list(self.rows),
+            "n_neighbors",
+            least_connected=self.least_connected,
+            first_shortcut=self.first_shortcut,
+            best=self.best,
+            notes=self.notes,
+        )

@@ -1,0 +1,39 @@
+"""Smaller problems that stand for a large one."""
+
+from dataclasses import replace
+
+from mdswidget.errors import InputError
+from mdswidget.fitting import Problem
+
+
+def among_landmarks(problem: Problem) -> tuple[Problem, tuple[str, ...]]:
+    """The problem of the landmarks alone, if there are any, with a note that says so."""
+    if not problem.has_landmarks:
+        return problem, ()
+    subjects, settings = problem.subjects, problem.settings
+
+    def renumbered(pairs: frozenset[tuple[int, int]]) -> frozenset[tuple[int, int]]:
+        return frozenset(map(tuple, subjects.positions_of(pairs).tolist()))
+
+    own = replace(
+        settings,
+        landmarks=subjects.n,
+        omitted_points=frozenset(),
+        omitted_pairs=renumbered(settings.omitted_pairs),
+        cut_edges=renumbered(settings.cut_edges),
+    )
+    return Problem(subjects.dataset, own), landmark_notes(problem)
+
+
+def landmark_notes(problem: Problem) -> tuple[str, ...]:
+    count, n = len(problem.rows), problem.dataset.n
+    note = f"These figures are those of {count:,} landmarks among the {n:,} objects."
+    return (note,) * problem.has_landmarks
+
+
+def refuse_landmarks(problem: Problem, what: str) -> None:
+    if problem.has_landmarks:
+        raise InputError(
+            f"{what} needs all pairs, but these {problem.dataset.n:,} objects were fitted through "
+            f"{len(problem.rows):,} landmarks. Fit a sample of them instead."
+        )

@@ -1,0 +1,121 @@
+"""What else is known of the objects, and where it lies on their map."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from mdswidget.arrays import Floats
+from mdswidget.data import Dataset, read_variables
+from mdswidget.data.features.scaling import dense, stored
+from mdswidget.data.features.space import Space
+from mdswidget.data.labels import unknown
+from mdswidget.diagnostics.tables import by_axis, table
+from mdswidget.errors import InputError, name_some
+from mdswidget.fitting import Problem
+from mdswidget.geometry.pairs import power_of_two_above
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@dataclass(frozen=True, eq=False)
+class Named:
+    """A position, or a direction, for each of some names."""
+
+    names: list[Any]
+    positions: Floats
+
+    def to_frame(self, kind: str) -> "pd.DataFrame":
+        return table(by_axis(self.positions), self.names, kind)
+
+
+def _own_table(dataset: Dataset, what: str) -> tuple[Any, list[Any]]:
+    """The features as they came, before any scale."""
+    if not isinstance(dataset.source, Space):
+        raise InputError(f"The data are {dataset.kind}, with no columns. Pass a table of {what}.")
+    return dataset.source.raw, list(dataset.source.all_names)
+
+
+def variables_of(given: Any, dataset: Dataset) -> "pd.DataFrame":
+    """A table by object. None stands for the data's own features."""
+    if given is not None:
+        return read_variables(given, dataset)
+    values, names = _own_table(dataset, "variables")
+    return table(dict(zip(names, dense(values).T, strict=True)), dataset.labels)
+
+
+def one_variable(given: Any, dataset: Dataset) -> "pd.Series":
+    """By the name of one of the data's columns, or as a value for each object."""
+    if isinstance(given, str):
+        if given in dataset.colors:
+            return table({given: dataset.colors[given]})[given]
+        values, names = _own_table(dataset, "") if dataset.kind == "features" else (None, [])
+        if given not in names:
+            raise unknown("column", given, [*dataset.colors, *names])
+        return table({given: dense(values[:, [names.index(given)]])[:, 0]})[given]
+    frame = read_variables(given, dataset)
+    if frame.shape[1] != 1:
+        raise InputError(f"One variable is needed, not {name_some(list(frame.columns))}.")
+    return frame.iloc[:, 0]
+
+
+def standardised(values: Floats) -> Floats:
+    """Centred columns of unit length; a constant one is zero."""
+    centred = values - values[:1]
+    centred = centred - centred.mean(axis=0)
+    centred /= np.where(centred.any(axis=0), np.abs(centred).max(axis=0), 1)
+    return centred / np.maximum(np.linalg.norm(centred, axis=0), 1e-300)
+
+
+def centred_map(coordinates: Floats) -> Floats:
+    """In a unit that keeps its squares safe."""
+    centred = coordinates - coordinates.mean(axis=0)
+    return centred / power_of_two_above(np.abs(centred).max())
+
+
+def directions(coordinates: Floats, values: Floats) -> Floats:
+    """For each column, the unit direction in which it grows fastest, by least squares."""
+    slopes = np.linalg.lstsq(centred_map(coordinates), standardised(values), rcond=1e-10)[0].T
+    lengths = np.linalg.norm(slopes, axis=1, keepdims=True)
+    return slopes / np.where(lengths > 1e-12, lengths, np.nan)
+
+
+def weighted_averages(dataset: Dataset, coordinates: Floats, given: Any = None) -> Named:
+    """Each species at the mean of the sites, weighted by its abundance; NaN if it never occurs."""
+    if given is None:
+        amounts, names = _own_table(dataset, "abundances")
+    else:
+        frame = read_variables(given, dataset).select_dtypes("number")
+        amounts, names = frame.to_numpy(float), list(frame.columns)
+    if not names:
+        raise InputError("The table of abundances has no columns of numbers.")
+    if isinstance(amounts, np.ndarray):
+        amounts = np.where(np.isnan(amounts), 0.0, amounts)
+    if not ((stored(amounts) >= 0) & (stored(amounts) < np.inf)).all():
+        bad = np.flatnonzero((dense(amounts.min(0)) < 0) | np.isinf(dense(amounts.max(0))))
+        raise InputError(
+            f"Weighted averages need amounts from 0 up, unlike {name_some([names[i] for i in bad])}"
+            ". For other variables use `vectors`."
+        )
+    totals = np.asarray(amounts.sum(axis=0)).reshape(-1, 1)
+    return Named(names, amounts.T @ coordinates / np.where(totals > 0, totals, np.nan))
+
+
+def component_weights(features: Any, scores: Floats) -> Floats:
+    """The weights of the features that give these principal components, however turned."""
+    if isinstance(features, np.ndarray):
+        features = features - features.mean(axis=0)
+    return np.asarray(features.T @ np.linalg.pinv(scores - scores.mean(axis=0), 1e-10).T)
+
+
+def loadings(problem: Problem, coordinates: Floats) -> Named:
+    dataset = problem.dataset
+    if problem.method.iterative or not problem.by_components:
+        raise InputError(
+            'Loadings belong to method="pca", whose axes are sums of the features. For any other '
+            "map, `vectors()` shows how the features lie."
+        )
+    rows = slice(None) if problem.components_of_all else problem.rows
+    weights = component_weights(dataset.features[rows], coordinates[rows])
+    return Named(list(dataset.feature_names or ()), weights)
