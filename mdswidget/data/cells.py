@@ -33,7 +33,10 @@ def plain_number(cell: Any) -> float | None:
     if is_absent(cell):
         return np.nan
     real = isinstance(cell, Number | np.bool_) and not isinstance(cell, complex)
-    return float(cell) if real else None
+    try:
+        return float(cell) if real else None
+    except OverflowError:
+        return np.inf
 
 
 def text_column(cells: Iterable[Any]) -> NDArray[Any]:

@@ -7,18 +7,22 @@ from typing import Any
 import numpy as np
 
 from mdswidget.arrays import Floats
+from mdswidget.data.cells import is_absent
 from mdswidget.data.table import Table
 from mdswidget.errors import name_some
 
-_SUMMARY = re.compile(
-    r"((grand|sub|row|column|col|overall)[\W_]?)?(totals?|totaal|totale|sum|summe|somme|suma|gesamt"
-    r"|mean|average|avg|median|sd|std|stdev)\W{0,2}",
+_TOTAL = re.compile(
+    r"((grand|sub|row|column|col|overall)[\W_]?)?(totals?|totaal|totale|gesamt|mean|average)\W{0,2}",
     re.IGNORECASE,
+)
+# These may be names (South Dakota, a river, a leukaemia), so they need other evidence.
+_PERHAPS = re.compile(
+    r"(all|sum|summe|somme|suma|avg|median|min|max|sd|std|stdev)\W{0,2}", re.IGNORECASE
 )
 
 
-def _names_summary(name: Any) -> bool:
-    return isinstance(name, str) and _SUMMARY.fullmatch(name) is not None
+def _is(pattern: re.Pattern[str], name: Any) -> bool:
+    return isinstance(name, str) and pattern.fullmatch(name) is not None
 
 
 def _sums_up(parts: Floats, whole: Floats, or_mean: bool = True) -> bool:
@@ -31,30 +35,42 @@ def _sums_up(parts: Floats, whole: Floats, or_mean: bool = True) -> bool:
     return any(np.allclose(total / k, whole[given], rtol=2e-3, atol=0) for k in divisors)
 
 
-def _is_total_row(table: Table, row: int) -> bool:
-    names = [table.labels[row]] if table.labels is not None else []
-    names += [cells[row] for cells in table.text.values()]
-    if not names:
+def _name_of(table: Table, row: int) -> Any:
+    sides = [*([table.labels] if table.labels is not None else []), *table.text.values()]
+    return next((side[row] for side in sides if not is_absent(side[row])), None)
+
+
+def _is_total(table: Table, row: int) -> bool:
+    name, values = _name_of(table, row), table.values
+    if name is None and table.labels is None and not table.text:
         # In a file of bare numbers, only the arithmetic can tell.
-        ample = table.spelling is not None and row > 3 and table.values.shape[1] > 1
-        return ample and _sums_up(table.values[:row], table.values[row], or_mean=False)
-    if any(map(_names_summary, names[:2])):
-        # In a matrix of correlations, say, the total is an object like the others.
-        square = row < table.values.shape[1] and table.column_names[row] in names
-        return not (square and table.values[row, row] == table.values[0, 0])
-    unnamed = names[0] is None or names[0] == "All"
-    return unnamed and _sums_up(table.values[:row], table.values[row])
+        ample = table.spelling is not None and row > 3 and values.shape[1] > 1
+        return ample and _sums_up(values[:row], values[row], or_mean=False)
+    if name is None or _is(_PERHAPS, name):
+        return values.shape[1] > 1 and _sums_up(values[:row], values[row])
+    # In a matrix or a list of pairs, Total may be an object like the others.
+    in_header = row < values.shape[1] and table.column_names[row] == name
+    if in_header and np.array_equal(values[row, row], values[0, 0], equal_nan=True):
+        return False
+    return _is(_TOTAL, name) and not any(name in cells[:row] for cells in table.text.values())
+
+
+def _rows_of_data(table: Table) -> int:
+    """Summaries come last, and begin with one that is certain."""
+    first = len(table)
+    while first > 2 and any(_is(words, _name_of(table, first - 1)) for words in (_TOTAL, _PERHAPS)):
+        first -= 1
+    candidates = range(min(first, len(table) - 1), len(table))
+    return next((row for row in candidates if _is_total(table, row)), len(table))
 
 
 def without_totals(table: Table) -> Table:
     if not isinstance(table.values, np.ndarray) or len(table) < 3 or table.of_pairs:
         return table
-    n = len(table)
-    dropped: list[str] = []
-    while n > 2 and _is_total_row(table, n - 1):
-        n -= 1
-        cells = [table.labels, *table.text.values()]
-        dropped.insert(0, f"row {next((c[n] for c in cells if c is not None and c[n]), n + 1)}")
+    if table.labels is None and not table.text and table.names is None:
+        return table
+    n = _rows_of_data(table)
+    dropped = [f"row {_name_of(table, row) or row + 1}" for row in range(n, len(table))]
     if dropped:
         spelling = table.spelling
         table = replace(
@@ -65,7 +81,7 @@ def without_totals(table: Table) -> Table:
             spelling=spelling and (lambda name: spelling(name)[:n]),
         )
     last = table.names[-1] if table.names else None
-    if (_names_summary(last) or last == "All") and table.values.shape[1] > 2:
+    if (_is(_TOTAL, last) or _is(_PERHAPS, last)) and table.values.shape[1] > 2:
         columns = table.values.T
         if any(_sums_up(columns[first:-1], columns[-1]) for first in (0, 1)):
             table = table.without(last)

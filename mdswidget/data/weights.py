@@ -19,7 +19,10 @@ from mdswidget.errors import InputError
 def read_weights(weights: Any, labels: Labels) -> Floats:
     """Condensed, in the order of `labels`. A weight that is missing is zero."""
     n = len(labels)
-    table = weights if isinstance(weights, Table) else to_table(weights)
+    try:
+        table = weights if isinstance(weights, Table) else to_table(weights)
+    except InputError as error:
+        raise InputError(f"weights must hold a number for each pair. {error}") from None
     if table.values.ndim == 2:
         table = find_labels(as_square(table, "auto") or table)
     values = dense(table.values)

@@ -28,6 +28,7 @@ TRIANGLE_OF_ABC = {
     "trailing delimiters": ",A,B,C,\nA,0,3,4,\nB,3,0,5,\nC,4,5,0,\n",
     "empty rows and columns": ",,A,,B,C\n\nA,,0,,3,4\n,,,,,\nB,,3,,0,5\nC,,4,,5,0\n",
     "Markdown": "| |A|B|C|\n|---|---|---|---|\n|A|0|3|4|\n|B|3|0|5|\n|C|4|5|0|\n",
+    "a year for a title": "2024\n\tA\tB\tC\nA\t0\t3\t4\nB\t3\t0\t5\nC\t4\t5\t0\n",
     "NEXUS": "#NEXUS\nBEGIN DISTANCES;\nMATRIX\nA 0\nB 3 0\nC 4 5 0\n;\nEND;\n",
     "R's melt": ",Var1,Var2,value\n1,A,A,0\n2,B,A,3\n3,A,B,3\n4,C,A,4\n5,C,B,5\n",
     "value first": "d,a,b\n3,A,B\n4,A,C\n5,B,C\n",
@@ -83,6 +84,12 @@ FEATURES = {
     "mothur": (
         "label\tGroup\tnumOtus\ta\tb\n0.03\tx\t2\t1\t2\n0.03\ty\t2\t4\t0\n0.03\tz\t2\t2\t7\n",
         "xyz",
+        None,
+    ),
+    "a state, not a deviation": ("state,a,b\nND,1,2\nNE,4,0\nSD,2,7\n", ["ND", "NE", "SD"], None),
+    "numbered names": (
+        "name a b\nSite 1 1 2\nSite 2 4 0\nSite 3 2 7\n",
+        ["Site 1", "Site 2", "Site 3"],
         None,
     ),
     "units": ("name,a,b\n,(kg),(m)\nx,1,2\ny,4,0\nz,2,7\n", "xyz", None),
@@ -163,6 +170,7 @@ def test_a_file_with_two_readings_is_refused_with_both(text, message):
         (",A,B,C,D\nA,0,3,4,1\nB,3,0,5,2\nC,4,5,0,2\n", "no match for D"),
         (",A,B,C,D\nA,0\nB,3,0\nC,4,5,0\n", "no match for D"),
         ("0,3,4,1\n3,0,5,2\n4,5,0,2\n", "symmetric like a matrix"),
+        (",A,B,C,D\nA\nB,3\nC\nD,4,5,\n", "observed for C"),
         ("4\nA\nB 3\nC 4 5\n", "PHYLIP matrix of 4"),
         ("#mega\n#A\n#B\n#C\n3\n4\n", "3 pairs, but it holds 2"),
         ("from,to,km\nA,B,3\nA,C,4\nB,C,5\nA,B,6\n", "A, B is listed twice"),

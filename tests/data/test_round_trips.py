@@ -69,6 +69,13 @@ def test_matrices(labels, seed, shape, side, top, corner, dialect):
     check(contents, labels if side or top else range(len(labels)), square)
 
 
+@given(SEEDS, SHAPES, DIALECTS)
+def test_long_lines(seed, shape, dialect):
+    labels = [f"{NAMES[i % 3]}, {i}" for i in range(70)]
+    square = squareform(np.random.default_rng(seed).random(70 * 69 // 2)).tolist()
+    check(dialect.encode(layouts.matrix_rows(square, labels, shape)), labels, square)
+
+
 @given(st.integers(4, 9), st.sampled_from([1, 434]), SEEDS, SHAPES, DIALECTS)
 def test_matrices_labelled_with_numbers(n, first, seed, shape, dialect):
     assume(dialect.delimiter != " " or not shape.startswith("upper"))

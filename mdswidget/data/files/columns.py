@@ -19,7 +19,7 @@ _WITH_UNIT = re.compile(r"[<>~≤≥]?\s?-?\d+([.,]\d+\s?|\s)[^\d\s]{1,6}")
 
 def refuse_text(grid: Grid, rows: Ints, columns: Ints, names: list[str] | None = None) -> None:
     """Refuse the first cell of a block of numbers that is not one."""
-    stray = grid.kinds[np.ix_(rows, columns)] == TEXT
+    stray = grid.kinds[rows].take(columns, 1) == TEXT
     if stray.any():
         i, j = divmod(int(stray.argmax()), len(columns))
         column = (names and names[columns[j]]) or columns[j] + 1
@@ -35,6 +35,9 @@ def _check_lengths(region: Region, columns: Ints) -> None:
     usual = int(np.median(grid.lengths[body]))
     if grid.delimiter == " ":
         odd = grid.lengths[body] != usual
+        # More cells than headings: some name has a space in it.
+        if region.header and region.header[0] and not region.header[usual - 1]:
+            odd[:] = True
     elif region.header is None or grid.delimiter is None:
         odd = (reach > usual) | (grid.lengths[body] < np.median(reach))
     else:
@@ -47,7 +50,7 @@ def _check_lengths(region: Region, columns: Ints) -> None:
         row = body[odd.argmax()]
         raise InputError(
             f"The row on {grid.place(row)} ({grid.cell(row, columns[0])[:40]}) has a different "
-            f"number of cells ({grid.lengths[row]}) from the others, and the rows make no "
+            f"number of cells ({grid.lengths[row]}) from the others or the header, and the rows make no "
             "triangle. Give each row the same cells, with NA for a missing value and quotation "
             "marks around a name that has a separator in it."
         )
@@ -103,7 +106,7 @@ def table_of_columns(region: Region) -> Table:
 
     text = {name_of[c]: _text_in(region, c, columns) for c in columns[is_text].tolist()}
     names = [name_of[column] for column in numeric.tolist()]
-    table = Table(grid.numbers[np.ix_(body, numeric)], names, None, text, spelling=spelling)
+    table = Table(grid.numbers_in(body, numeric), names, None, text, spelling=spelling)
     table = replace(table, headed=header is not None)
     for name, cells in list(text.items())[1 if is_text[0] else 0 :]:
         if np.mean([bool(_WITH_UNIT.fullmatch(cell or "")) for cell in cells[:100]]) > 0.7:

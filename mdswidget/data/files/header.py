@@ -6,7 +6,7 @@ import numpy as np
 
 from mdswidget.arrays import Floats, Ints
 from mdswidget.data.cells import is_zero_padded
-from mdswidget.data.files.grid import EMPTY, MISSING, NUMBER, TEXT
+from mdswidget.data.files.grid import EMPTY, MISSING, NUMBER, TEXT, tally
 from mdswidget.data.files.region import Region, together
 from mdswidget.data.labels import names_rows, positions_of
 from mdswidget.errors import InputError, name_some
@@ -17,7 +17,7 @@ _MOST_TITLE_ROWS = 200
 def find_header(region: Region, comments: Ints) -> Region:
     """The region with its header set, and with whatever is above the header set aside."""
     grid, body = region.grid, region.body
-    counts = np.count_nonzero(grid.kinds[body] == NUMBER, axis=1)
+    counts = tally(grid.kinds[body] == NUMBER)
     # Above the header there may be rows with a number or two, but none like those of the table.
     certain = (counts > 2) | (counts >= np.median(counts))
     first_full = body[certain.argmax()]
@@ -90,6 +90,11 @@ def _repeats_the_labels(region: Region, row: int) -> bool:
     cells = [cell for cell in _cells(region, row) if cell]
     numbers = np.flatnonzero(grid.kinds[row] == NUMBER).tolist()
     for column in range(region.left, min(region.left + 3, grid.kinds.shape[1])):
+        worded = grid.kinds[below, column] == TEXT
+        # Matching is slow on a large matrix, and numbers cannot match words.
+        unlike = worded.mean() > 0.9 and len(numbers) > 0.9 * len(filled)
+        if unlike or not (worded.any() or column == region.left):
+            continue
         labels = grid.column(column, below)
         found = positions_of(labels, cells)
         matches = np.count_nonzero(found >= 0)
@@ -100,9 +105,7 @@ def _repeats_the_labels(region: Region, row: int) -> bool:
             continue
         if matches < 2 or matches * 2 <= max(len(labels), len(cells) - 1):
             continue
-        if (grid.kinds[below, column] == TEXT).any():
-            return True
-        if column == region.left and _numbers_are_labels(region, row, labels):
+        if worded.any() or _numbers_are_labels(region, row, labels):
             return True
     return False
 

@@ -9,7 +9,7 @@ from mdswidget.arrays import Ints
 from mdswidget.data.cells import similarity_word
 from mdswidget.data.files.asides import comment_rows, numbered_asides
 from mdswidget.data.files.columns import table_of_columns
-from mdswidget.data.files.grid import EMPTY, MISSING, NUMBER, TEXT, Grid
+from mdswidget.data.files.grid import EMPTY, MISSING, NUMBER, TEXT, Grid, tally
 from mdswidget.data.files.header import find_header
 from mdswidget.data.files.region import Region, apart_from
 from mdswidget.data.files.spaced import join_spaced_names
@@ -24,7 +24,7 @@ _SLIP = re.compile(r"#[A-Z]|(\w+ |[<>~])?\d[\d.,]*( ?\w{0,3}|\W)$")
 
 
 def table_in(grid: Grid) -> Table:
-    rows = np.flatnonzero(grid.kinds.any(1))
+    rows: Ints = np.flatnonzero(grid.kinds.any(1))
     if not len(rows):
         raise InputError("The file is empty.")
     comments = comment_rows(grid, rows)
@@ -50,15 +50,16 @@ def table_in(grid: Grid) -> Table:
 def _region(grid: Grid, rows: Ints, comments: Ints) -> Region:
     kinds = grid.kinds[rows]
     is_number, is_text = kinds == NUMBER, kinds == TEXT
-    counts = np.count_nonzero(is_number, axis=1)
-    if (counts > 0).sum() * 5 < min(
-        len(rows), (kinds.astype(bool).sum(1) > 1).sum()
-    ) or not counts.any():
+    counts, texts, filled = (tally(cells) for cells in (is_number, is_text, kinds != EMPTY))
+    if (counts > 0).sum() * 5 < min(len(rows), (filled > 1).sum()) or not counts.any():
         return _region_of_text(grid, rows)
     # The fuller rows of numbers say which columns are numeric. Other rows are judged by those.
     fuller = counts * 2 >= np.median(counts[counts > 0])
-    numeric = is_number[fuller].sum(0) >= np.maximum(is_text[fuller].sum(0), 1)
-    numbers, words = is_number[:, numeric].sum(1), is_text[:, numeric].sum(1)
+    numeric = tally(is_number[fuller], 0) >= np.maximum(tally(is_text[fuller], 0), 1)
+    numbers, words = (
+        found - cells[:, ~numeric].sum(1)
+        for found, cells in ((counts, is_number), (texts, is_text))
+    )
     if not numeric.any():
         return _region_of_text(grid, rows)
     left = int(kinds[fuller].any(0).argmax())
@@ -68,13 +69,12 @@ def _region(grid: Grid, rows: Ints, comments: Ints) -> Region:
         numeric[left] = is_text[counts > 0, left].mean() < 0.25
     is_data = (numbers > 0) & (numbers >= words)
     if grid.delimiter == " ":
-        usual = np.median(is_text[fuller].sum(1))
-        is_data &= is_text.sum(1) <= max(usual + 1, counts.max() / 2)
+        usual = np.median(texts[fuller])
+        is_data &= texts <= max(usual + 1, counts.max() / 2)
     if not is_data.any():
         return _region_of_text(grid, rows)
 
     # A row whose only number has a slip in it is data too, and is to be refused as such.
-    filled = np.count_nonzero(kinds, axis=1)
     for k in np.flatnonzero((words == 1) & (numbers == 0) & (filled > 1))[:100].tolist():
         cell = grid.cell(rows[k], int((is_text[k] & numeric).argmax()))
         follows = k > 0 and filled[k - 1] >= filled[k] and rows[k] == rows[k - 1] + 1

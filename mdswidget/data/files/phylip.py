@@ -108,7 +108,8 @@ def read_phylip(text: list[str]) -> Table | None:
     # A triangle of whole numbers begins with a lone number too, and so may a title.
     first = lines[0][1]
     numbered = plain_number(first.split()[0]) is not None and furthest < 3
-    if numbered or not furthest or re.search("[,;]", first):
+    is_header = len(first.split()) > 2 and not any(map(plain_number, first.split()))
+    if numbered or is_header or not furthest or re.search("[,;]", first):
         return None
     raise InputError(
         f"The file begins like a PHYLIP matrix of {n:,} objects, but after {furthest:,} of them "

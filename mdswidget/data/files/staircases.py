@@ -7,7 +7,7 @@ import numpy as np
 from mdswidget.arrays import Bools, Floats, Ints
 from mdswidget.data.cells import is_zero_padded, text_column
 from mdswidget.data.files.columns import refuse_text
-from mdswidget.data.files.grid import EMPTY, MISSING, NUMBER, TEXT, Grid
+from mdswidget.data.files.grid import EMPTY, MISSING, NUMBER, TEXT, Grid, tally
 from mdswidget.data.files.region import Region
 from mdswidget.data.labels import positions_of
 from mdswidget.data.table import Table
@@ -20,7 +20,7 @@ Naming = tuple[list[str] | None, bool]
 
 def _names_once(grid: Grid, rows: Ints, is_text: Bools) -> Bools:
     """Rows with one word, or with numbers and at most a label besides."""
-    words = is_text.sum(1)
+    words = tally(is_text)
     return (words == 1) | (
         (words == 2) & ((grid.kinds[rows] == NUMBER).any(1) | (grid.delimiter != " "))
     )
@@ -75,7 +75,7 @@ def triangle_in(region: Region) -> Table | None:
     for side in _label_columns(region):
         start = side[-1] + 1 if side else region.left
         columns = start + np.flatnonzero(grid.kinds[rows, start:].any(0))
-        filled = grid.kinds[np.ix_(rows, columns)] != EMPTY
+        filled = grid.kinds[rows].take(columns, 1) != EMPTY
         if not filled.size or not (side or filled.any(1).all()):
             continue
         first = filled.argmax(1)
@@ -185,7 +185,7 @@ def _named_at_side(
     labels = grid.column(side[0], region.body)
     places = positions_of(labels, top)
     known = places[places >= 0]
-    if (np.diff(known) < 0).any() or (
+    if len(set(known - np.flatnonzero(places >= 0))) > 1 or (
         top and not len(known) and count < 3 and grid.delimiter != " "
     ):
         return None

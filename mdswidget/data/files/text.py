@@ -6,13 +6,14 @@ from collections.abc import Iterable, Iterator
 
 from charset_normalizer import from_bytes
 
-from mdswidget.data.files.grid import Grid
+from mdswidget.data.files.grid import Grid, Row
 from mdswidget.data.files.layout import table_in
 from mdswidget.data.files.numbers import looks_numeric
 from mdswidget.data.table import Table
 from mdswidget.errors import InputError
 
 _DELIMITERS = "\t;,| "
+_LONG_LINE = 800
 _STUCK = re.compile(r"[\t;]-?\d|^-?\d+ +-?\d+$")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
 _NOT_A_TABLE = "Save the table as CSV, as tab-separated text or as an Excel workbook."
@@ -44,7 +45,7 @@ def _delimiter(lines: list[str]) -> str:
 
     Sniffers look for rows of equal length. Triangles and decimal commas mislead them.
     """
-    sample = [line[:2000] for line in lines[:: 1 + len(lines) // 60]]
+    sample = [line[:600] for line in lines[:: 1 + len(lines) // 60]]
     sample = [line for line in sample if line.strip() and not line.startswith("# ")]
 
     def score(delimiter: str) -> tuple[int, int]:
@@ -65,22 +66,39 @@ def _is_rule(line: str) -> bool:
     return line[-1:] in "|+-=_" and not line.strip(" |+:-=_") and any(c * 3 in line for c in "-=_")
 
 
-def _split(lines: Iterable[str], delimiter: str) -> Iterator[list[str]]:
+def _plain_end(line: str, delimiter: str) -> int:
+    """Where the labels, quotation marks and gaps of a long line end, so that numbers may follow."""
+    if len(line) < _LONG_LINE or line.count('"') % 2:
+        return len(line)
+    filled = line.rstrip(delimiter)
+    gap = filled.rfind(delimiter * 2) if delimiter != " " else -1
+    cut = filled.find(delimiter, max(_LONG_LINE // 4, filled.rfind('"'), gap + 2))
+    return len(line) if cut < 0 else cut
+
+
+def _split(lines: Iterable[str], delimiter: str) -> Iterator[Row]:
     """One row for each line, so that messages can give line numbers."""
-    if delimiter == " ":
-        lines = (line.replace("\t", " ").replace("\xa0", " ").strip() for line in lines)
-    ended = ("\n" if _is_rule(line) else line + "\n" for line in lines)
-    reader = csv.reader(ended, delimiter=delimiter, skipinitialspace=True)
+    done, tail = 0, ""
+
+    def heads() -> Iterator[str]:
+        nonlocal tail
+        for number, line in enumerate(lines):
+            if delimiter == " ":
+                line = line.replace("\t", " ").replace("\xa0", " ").strip()
+            # A line that goes on with a quoted cell is left whole.
+            cut = _plain_end(line, delimiter) if number == done else len(line)
+            tail = line[cut + 1 :]
+            yield "\n" if _is_rule(line) else (line[:cut].rstrip(" ") if tail else line) + "\n"
+
+    reader = csv.reader(heads(), delimiter=delimiter, skipinitialspace=True)
     swallowed_row = re.compile(rf"\n.*({re.escape(delimiter)}[-\d.]+){{2}}|\n$")
-    done = 0
     try:
-        for row in reader:
-            if reader.line_num > done + 1 and any(
-                swallowed_row.search(cell[:5000]) for cell in row
-            ):
+        for cells in reader:
+            extra = reader.line_num - done - 1
+            if extra and any(swallowed_row.search(cell[:5000]) for cell in cells):
                 raise csv.Error("a quotation mark is never closed")
-            yield row
-            yield from [[]] * (reader.line_num - done - 1)
+            yield cells, tail if cells else ""
+            yield from [([], "")] * extra
             done = reader.line_num
     except csv.Error as error:
         raise InputError(f"Cannot split line {done + 1} into cells: {error}. Correct it.") from None

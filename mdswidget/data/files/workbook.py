@@ -52,7 +52,7 @@ def grid_of(cells: Cells, decimal: str | None) -> Grid:
             return repr(float(cell)).removesuffix(".0").replace(".", mark)
         return "" if cell is None else str(cell).replace("\0", "")
 
-    grid = Grid(([spelt(cell) for cell in row] for row in cells), None, mark)
+    grid = Grid((([spelt(cell) for cell in row], "") for row in cells), None, mark)
     grid.notes = notes
     return grid
 
