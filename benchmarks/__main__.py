@@ -33,9 +33,8 @@ def main() -> None:
     asked = parser.parse_args()
 
     libraries = ", ".join(f"{name} {version(name)}" for name in ("numpy", "numba", "scikit-learn"))
-    print(
-        f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}, {libraries}"
-    )
+    machine = f"{platform.machine()}, {os.cpu_count()} cores"
+    print(f"{machine}, Python {platform.python_version()}, {libraries}")
     sections: dict[str, Callable[[], Iterable[Row]]] = {}
     for part in asked.only:
         if part == "fits":

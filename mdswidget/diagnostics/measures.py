@@ -8,7 +8,9 @@ from mdswidget.arrays import Floats, Ints
 from mdswidget.compute import run_all, serial_blas
 from mdswidget.fitting import Problem, scores
 from mdswidget.fitting.classical import least_eigenvalue
+from mdswidget.fitting.placement import Placer
 from mdswidget.fitting.report import finish
+from mdswidget.fitting.spearman import spearman
 from mdswidget.geometry.alignment import distances_between
 from mdswidget.geometry.pairs import Pairs, power_of_two_above, row_batches
 
@@ -49,7 +51,7 @@ class Measures:
     @serial_blas()
     def spearman(self) -> float:
         rows, pairs = self.scored
-        return scores.spearman(pairs, self.coordinates[rows])
+        return spearman(pairs, self.coordinates[rows])
 
     @cached_property
     @serial_blas()
@@ -63,8 +65,6 @@ class Measures:
 
     def _sampled_point_stress(self) -> Floats:
         """From each object's pairs with some of the landmarks."""
-        from mdswidget.fitting.placement import Placer
-
         problem, curve = self.problem, self.score.curve
         shuffled = np.asarray(problem.subjects.shuffled)
         graph = (

@@ -94,7 +94,7 @@ def moments_of(dissimilarities: Floats, distances: Floats, weights: Floats | Non
     if weights is None or not len(weights):
         mass, x, y = len(dissimilarities), dissimilarities, distances
     else:
-        mass, x, y = weights.sum(), weights * dissimilarities, weights * distances
+        mass, x, y = weights.sum(dtype=float), weights * dissimilarities, weights * distances
     sums = (
         mass,
         x.sum(),

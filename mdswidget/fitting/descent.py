@@ -191,6 +191,9 @@ class Descent:
         """The best map so far from each start."""
         return self._state[:, _POINT].reshape(self._shape).copy()
 
+    def map_of(self, start: int) -> Floats:
+        return self._state[start, _POINT].reshape(self._shape[1:]).copy()
+
     @property
     def values(self) -> Floats:
         return self._ledger[:, _VALUE].copy()

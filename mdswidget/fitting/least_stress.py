@@ -33,7 +33,6 @@ def least_stress(problem: Problem, warm: Floats | None) -> Work[tuple[Floats, Re
 
     scatter = _scatter(terrain, terrain.loosened(first), others, may_stop=n_init is None)
     endings = yield from staged(scatter, 0.1, 0.7)
-    vars(terrain).pop("by_rank", None)
     if terrain.starts_from_ranks and min(end.value for end in endings) < 1e-4 * terrain.exact.mass:
         # Stress is near zero, and the dissimilarities as they are may leave none at all.
         plain = yield from starts.first_start(problem)

@@ -14,7 +14,8 @@ from mdswidget.fitting.monotone_kernels import (
     tally_cells,
 )
 from mdswidget.fitting.stress import Block, ScaleFreeStress
-from mdswidget.geometry.pairs import Pairs
+from mdswidget.geometry.alignment import distances_between
+from mdswidget.geometry.pairs import Pairs, rows_of
 
 _MOST_CELLS = 256
 
@@ -58,6 +59,9 @@ class RankedStress(ScaleFreeStress):
         self._orders[members] = orders
         self._last = orders[0], fitted[0]
         return lambda _: frozen(fitted), _unit_lines(len(maps)), sums[:, 0] / sums[:, 1]
+
+    def _target_rows(self, points: Floats, rows: Ints) -> Floats:
+        return rows_of(self._last[1], self.pairs.n, rows)
 
     def _curve(self) -> Curve:
         order, fitted = self._last
@@ -117,6 +121,14 @@ class BinnedStress(ScaleFreeStress):
             return frozen(found)
 
         return targets, _unit_lines(count), explained / cells[:, -1, 0]
+
+    def _target_rows(self, points: Floats, rows: Ints) -> Floats:
+        codes = rows_of(self._bins.codes, self.pairs.n, rows)
+        found = np.empty(codes.shape, self._bounds.dtype)
+        if self._loose:
+            found[:] = distances_between(points.T[rows], points.T)
+        clip_to_bins(found.reshape(1, -1), codes.ravel(), self._bounds[None], self._loose)
+        return found
 
     def _curve(self) -> Curve:
         least, most = self.pairs.extent

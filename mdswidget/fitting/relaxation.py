@@ -143,7 +143,7 @@ class Relaxation:
             # A map in units of its own is brought near the data's, where no digits are lost.
             factor = 1.0
             if self.problem.method.fit == "tsne":
-                factor = self.problem.pairs.unit / power_of_two_above(np.ptp(own))
+                factor = self.problem.pairs.unit / power_of_two_above(float(np.ptp(own)))
             points = np.ascontiguousarray(own.T) * (factor / self.problem.pairs.unit)
             self._stress.evaluate(points[None], _ONLY)
             stress, curve = self._stress.reading()

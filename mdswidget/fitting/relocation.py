@@ -16,7 +16,7 @@ _BATCHES_A_SLICE = 16
 def relocated(objective: Stress, points: Floats) -> Work[tuple[Floats, int]]:
     """The map with each point at the best place found for it alone, and how many have moved."""
     pairs, n = objective.pairs, objective.pairs.n
-    disparities = objective.disparities(points)
+    goals = objective.goals(points)
     candidates, reach = spread_candidates(points, _CANDIDATES)
     # Nearer than this, a candidate would only lead the point back to where it is.
     near = 0.5 * np.sqrt(points.var(axis=1).sum())
@@ -25,7 +25,7 @@ def relocated(objective: Stress, points: Floats) -> Work[tuple[Floats, int]]:
     def over(batch: slice) -> int:
         rows = np.arange(n)[batch]
         weights = rows_of(objective.weights, n, rows) if len(objective.weights) else None
-        lone = LoneStress(points, rows_of(disparities, n, rows), weights)
+        lone = LoneStress(points, goals(rows), weights)
         away = reach.T[rows]
         # A point is no anchor for itself: its own term, d², comes off again.
         own = float(weights is None)

@@ -14,7 +14,6 @@ from mdswidget.geometry.ranking import listed_distances
 MODELS = ("ratio", "interval", "ordinal")
 # Kruskal's words, each up to a value of formula 1.
 QUALITY = ((1e-7, "perfect"), (0.025, "excellent"), (0.05, "good"), (0.1, "fair"), (0.2, "poor"))
-_RANKED_AT_ONCE = 1_000_000
 
 
 def quality(stress: float, formula: int = 1) -> str:
@@ -29,14 +28,14 @@ class Score:
     curve: Curve
 
 
-def _normalised(coordinates: Floats) -> tuple[Floats, float]:
+def normalised(coordinates: Floats) -> tuple[Floats, float]:
     """The map with one row per axis, in a unit that keeps its squares safe."""
     unit = power_of_two_above(np.abs(coordinates).max())
     return np.ascontiguousarray(coordinates.T) / unit, unit
 
 
 def score(pairs: Pairs, coordinates: Floats, model: str, ties: str = "primary") -> Score:
-    points, unit = _normalised(coordinates)
+    points, unit = normalised(coordinates)
     if model == "ordinal":
         raw, mass, total, squares, curve = _fit_steps(pairs, points, unit, ties == "primary")
     else:
@@ -94,12 +93,6 @@ def _order_ties(distances: Floats, tied: Bools) -> Ints:
     return order[np.argsort(runs.astype(np.min_scalar_type(runs[-1]))[order], kind="stable")]
 
 
-def _distances(points: Floats, ends: Ints) -> Floats:
-    distances = np.empty(len(ends))
-    listed_distances(points, ends, distances)
-    return distances
-
-
 def _fit_steps(
     pairs: Pairs, points: Floats, unit: float, primary: bool
 ) -> tuple[float, float, float, float, Curve]:
@@ -108,7 +101,7 @@ def _fit_steps(
 
     def pool_chunk(chunk: slice) -> tuple[Floats, ...]:
         ends, tied = ranking.ends[chunk], ranking.tied[chunk]
-        d = _distances(points, ends)
+        d = listed_distances(points, ends)
         w = np.ones(len(d)) if pairs.weights is None else ranking.look_up(pairs.weights, ends)
         if primary and tied.any():
             order = _order_ties(d, tied)
@@ -140,7 +133,7 @@ def _fit_steps(
 
 def point_shares(pairs: Pairs, coordinates: Floats, curve: Curve) -> Floats:
     """Each point's share of raw stress; equal shares when there is none."""
-    points, unit = _normalised(coordinates)
+    points, unit = normalised(coordinates)
 
     def over(block: tuple[int, int, slice]) -> Floats:
         first, last, part = block
@@ -152,43 +145,3 @@ def point_shares(pairs: Pairs, coordinates: Floats, curve: Curve) -> Floats:
 
     sums = np.sum(run_all(over, list(pairs.small_blocks())), axis=0)
     return sums / sums.sum() if sums.any() else np.full(pairs.n, 1 / pairs.n)
-
-
-def _midranks(tied: Bools, before: float) -> Floats:
-    """Ranks of sorted values, ties sharing their mean, where the first has rank `before`."""
-    if not tied.any():
-        return np.arange(len(tied)) + before
-    runs = np.flatnonzero(~tied)
-    sizes = np.diff(runs, append=len(tied))
-    return np.repeat(runs + (sizes - 1) / 2 + before, sizes)
-
-
-def spearman(pairs: Pairs, coordinates: Floats) -> float:
-    """The rank correlation of dissimilarity and distance over the observed pairs.
-
-    Distances are ranked one range at a time, so that no array as long as the pairs is needed.
-    """
-    ranking, (points, _) = pairs.ranking, _normalised(coordinates)
-    count = len(ranking.ends)
-    middle = (count - 1) / 2
-    sample = _distances(points, np.ascontiguousarray(ranking.ends[:: max(1, count // 10_000)]))
-    ranges = min(32, -(-count // _RANKED_AT_ONCE))
-    edges = [0.0, *np.quantile(sample, np.arange(1, ranges) / ranges), np.inf]
-
-    def over(band: int) -> Floats:
-        below, distances, ranks = 0, [], []
-        for chunk in ranking.chunks:
-            d = _distances(points, ranking.ends[chunk])
-            above = d >= edges[band]
-            below += len(d) - np.count_nonzero(above)
-            inside = np.flatnonzero(above & (d < edges[band + 1]))
-            distances.append(d[inside])
-            ranks.append(_midranks(ranking.tied[chunk], chunk.start - middle)[inside])
-        d = np.concatenate(distances)
-        order = np.argsort(d)
-        x = np.concatenate(ranks)[order]
-        y = _midranks(np.diff(d[order], prepend=-1) == 0, below - middle)
-        return np.array([x @ y, x @ x, y @ y])
-
-    xy, xx, yy = np.sum(run_all(over, range(ranges)), axis=0)
-    return float(xy / np.sqrt(xx * yy)) if xx and yy else float("nan")

@@ -5,14 +5,16 @@ the Guttman transform.
 """
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
 from mdswidget.arrays import Floats, Ints
 from mdswidget.compute import run_all, shares
 from mdswidget.fitting.curve import Curve, Line, least_squares, moments_of
+from mdswidget.geometry.neighbours import Rows
 from mdswidget.geometry.pair_kernels import distance_pass, stress_pass
-from mdswidget.geometry.pairs import Pairs
+from mdswidget.geometry.pairs import Pairs, rows_of
 
 Block = tuple[int, int, slice]
 
@@ -42,8 +44,8 @@ class Stress:
     def _evaluate(self, maps: Floats, members: Ints) -> tuple[Floats, Floats]:
         raise NotImplementedError
 
-    def disparities(self, points: Floats) -> Floats:
-        """The distances that each pair of this map is pulled towards, condensed."""
+    def goals(self, points: Floats) -> Rows:
+        """Gives, for some objects, the distances that their pairs on this map are pulled to."""
         raise NotImplementedError
 
     def reading(self) -> tuple[float, Curve]:
@@ -90,8 +92,8 @@ class RatioStress(Stress):
         self._sums, gradients = result = self._pass(maps, lambda b: self._targets[:, b[2]], lines)
         return result[0][:, 0] / 2, gradients
 
-    def disparities(self, points: Floats) -> Floats:
-        return self._targets[0]
+    def goals(self, points: Floats) -> Rows:
+        return partial(rows_of, self._targets[0], self.pairs.n)
 
     def reading(self) -> tuple[float, Curve]:
         raw, size = self._sums[0]
@@ -128,13 +130,20 @@ class ScaleFreeStress(Stress):
         gradients *= (self.mass / 4 / (sums[:, 1] * explained))[:, None, None]
         return odds * (self.mass / 8), gradients
 
-    def disparities(self, points: Floats) -> Floats:
-        targets, lines, explained = self._regress(points[None], np.zeros(1, int))
+    def _target_rows(self, points: Floats, rows: Ints) -> Floats:
+        """Whole rows of the targets of the last regression, which was of this map alone."""
+        raise NotImplementedError
+
+    def goals(self, points: Floats) -> Rows:
+        _, lines, explained = self._regress(points[None], np.zeros(1, int))
         offset, slope = (lines[0] / explained[0]).tolist()
-        found = np.empty(self.pairs.count, self.pairs.precision)
-        for block in self.blocks:
-            found[block[2]] = offset + slope * targets(block)[0]
-        return found
+
+        def of(rows: Ints) -> Floats:
+            block = offset + slope * self._target_rows(points, rows)
+            block[np.arange(len(rows)), rows] = 0
+            return block
+
+        return of
 
     def reading(self) -> tuple[float, Curve]:
         return float(np.sqrt(self._odds[0] / (1 + self._odds[0]))), self._curve()
@@ -165,6 +174,9 @@ class IntervalStress(ScaleFreeStress):
         self._lines = lines = np.column_stack([offset, slope])
         explained = (offset * moments[3] + slope * moments[4]) / moments[5]
         return lambda block: self._targets[:, block[2]], lines, explained
+
+    def _target_rows(self, points: Floats, rows: Ints) -> Floats:
+        return rows_of(self._targets[0], self.pairs.n, rows)
 
     def _curve(self) -> Curve:
         offset, slope = self._lines[0].tolist()

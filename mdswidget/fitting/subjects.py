@@ -60,7 +60,7 @@ class Subjects:
         self.n = len(self.rows)
         self.dataset = whole if self.n == whole.n else whole.subset(self.rows)
         self._omitted = self.positions_of(settings.omitted_pairs)
-        self._nearest = np.empty((self.n, 0), np.int64), np.empty((self.n, 0))
+        self._nearest: tuple[Ints, Floats] = np.empty((self.n, 0), int), np.empty((self.n, 0))
         self._filled: Pairs | None = None
         if settings.omitted_points or settings.omitted_pairs:
             self._check_what_is_left()

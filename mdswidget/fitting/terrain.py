@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -17,7 +17,6 @@ from mdswidget.fitting.report import Update, Work, staged
 from mdswidget.fitting.scores import score
 from mdswidget.fitting.stress import RatioStress, Stress
 from mdswidget.geometry.alignment import with_fixed_signs
-from mdswidget.geometry.pairs import Pairs
 
 # Pairs in a batch of starts: enough to hide Python's overhead, few enough to stay cached.
 _BATCH_PAIRS = 500_000
@@ -64,10 +63,6 @@ class Terrain:
             return self.exact
         return stress_objective(self.pairs, self.model, self.problem.settings.ties, most_ranked)
 
-    @cached_property
-    def by_rank(self) -> Pairs:
-        return self.pairs.by_rank()
-
     @property
     def starts_from_ranks(self) -> bool:
         problem = self.problem
@@ -78,7 +73,9 @@ class Terrain:
         """A model that is blind to the spacing of the dissimilarities gets a start that is too."""
         if not self.starts_from_ranks:
             return (yield from starts.first_start(self.problem))
-        return starts.sized(with_fixed_signs(classical(self.by_rank, self.problem.k, 1e-4)[0]).T)
+        return starts.sized(
+            with_fixed_signs(classical(self.pairs.by_rank(), self.problem.k, 1e-4)[0]).T
+        )
 
     def coordinates(self, points: Floats) -> Floats:
         """In the input's units. A model that is blind to size gets that of the data."""
@@ -113,7 +110,7 @@ class Terrain:
         """Descend far enough to tell which minimum each map is in."""
         if warm_up and self.model != "ratio" and self.pairs.n > 200:
             # A ratio fit to the ranks gets most of the way at a fraction of the cost.
-            work = self._descend(RatioStress(self.by_rank), maps, 2e-3, 30)
+            work = self._descend(RatioStress(self.pairs.by_rank()), maps, 2e-3, 30)
             warmed = yield from staged(work, 0, 0.2)
             maps = np.array([ending.points for ending in warmed])
         most_steps = 25 * self.problem.k if self.small else 150
@@ -135,11 +132,12 @@ class Terrain:
         if twins := self._twins:
             objective, maps = Constrained(objective, twins), twins.allowed(maps)
         descent = Descent(objective, maps, tolerance, most_steps)
-        shown = (lambda: self.coordinates(descent.maps[0])) if self.watched else None
         activity, steps = "Fitting" if self.watched else "Looking for a better map", 0
         while not descent.done:
             descent.step()
             steps += 1
+            # A copy of the map, since holding on to the descent would hold its objective too.
+            shown = partial(self.coordinates, descent.map_of(0)) if self.watched else None
             yield Update(activity, steps / (steps + 30), shown)
         ended = twins.allowed(descent.maps) if twins else descent.maps
         return list(map(Ending, ended, descent.values.tolist(), descent.status.tolist()))

@@ -1,5 +1,7 @@
 """t-SNE: one more objective for the descent, with exact repulsion between all pairs."""
 
+from functools import partial
+
 import numpy as np
 
 from mdswidget.arrays import Floats, Ints
@@ -135,7 +137,7 @@ def least_divergence(problem: Problem, warm: Floats | None) -> Work[tuple[Floats
         while not descent.done:
             descent.step()
             done += 1
-            yield Update("Fitting", done / planned, lambda now=descent: now.maps[0].T)  # type: ignore[misc]
+            yield Update("Fitting", done / planned, partial(np.transpose, descent.map_of(0)))
         points = descent.maps[0]
     if isinstance(objective, Constrained):
         points = objective.constraint.allowed(points)

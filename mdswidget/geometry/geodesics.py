@@ -7,6 +7,7 @@ objects soon fence every search in, and a row needs only its later columns.
 
 from collections.abc import Generator
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from mdswidget.compute import exact_kernel, kernel, require_memory, run_all, sha
 from mdswidget.geometry.neighbours import Graph
 
 _FAR = 1e300
+_MOST_AT_ONCE = 8000
 
 
 @kernel
@@ -47,8 +49,8 @@ def _search(
     lengths: Floats,
     starts: Ints,
     finished: int,
-    sources: Ints,
     paths: Floats,
+    sources: Ints,
 ) -> None:
     """Fill the rows of `sources`, given that all rows before `finished` are there."""
     n = len(begins) - 1
@@ -88,22 +90,45 @@ def _search(
 
 
 @exact_kernel
-def _renumber(
-    paths: Floats, starts: Ints, objects: Ints, turns: Ints, first: int, last: int, out: Floats
+def _scatter(
+    paths: Floats, rows: Ints, objects: Ints, turns: Ints, below: int, starts: Ints, out: Floats
 ) -> None:
-    """Write the rows of the objects `first` to `last` to their places in the original order."""
-    for i in range(first, last):
-        row, others = paths[starts[turns[i]] : starts[turns[i] + 1]], objects[turns[i] + 1 :]
+    """Write the pairs of these turns that have an object `below` to their places in `out`."""
+    for turn in turns:
+        row, own, others = paths[rows[turn] : rows[turn + 1]], objects[turn], objects[turn + 1 :]
         for v in range(len(row)):
-            low, high = min(i, others[v]), max(i, others[v])
-            out[np.uint64(starts[low] + high - low - 1)] = row[v]
+            low, high = min(own, others[v]), max(own, others[v])
+            if low < below:
+                out[np.uint64(starts[low] + high - low - 1)] = row[v]
+
+
+def _in_original_order(paths: Floats, objects: Ints) -> Floats:
+    """Uses `paths` up. A large one is moved in stages, so that the two are never both whole."""
+    n = len(objects)
+    starts, out = row_starts(n), np.empty(len(paths))
+    while True:
+        left = len(objects)
+        below = n if left <= _MOST_AT_ONCE else n - int(0.8 * left)
+        # In the original order, consecutive rows write to neighbouring memory.
+        rows, turns = row_starts(left), np.argsort(objects)
+        move = partial(_scatter, paths, rows, objects, below=below, starts=starts, out=out)
+        run_all(move, [turns[part] for part in shares(left, 4 * left)])
+        if below == n:
+            return out
+        waiting, at = objects >= below, 0
+        for turn in np.flatnonzero(waiting):
+            kept = paths[rows[turn] : rows[turn + 1]][waiting[turn + 1 :]]
+            paths[at : at + len(kept)] = kept
+            at += len(kept)
+        objects = objects[waiting]
+        paths.resize(at, refcheck=False)
 
 
 def geodesics(graph: Graph) -> Generator[float, None, Floats]:
     """Yields the share of the work that is done, and returns the condensed path lengths."""
     n = graph.n
     require_memory(
-        16 * pair_count(n),
+        12 * pair_count(n),
         f"The shortest paths among {n:,} objects",
         "Give a table of features with `landmarks`, or fewer objects.",
     )
@@ -115,17 +140,9 @@ def geodesics(graph: Graph) -> Generator[float, None, Floats]:
     while finished < n - 1:
         # The rows of one wave do not use each other, so threads can share it.
         wave = np.arange(finished, min(n - 1, finished + min(256, 2 + finished // 4)))
-        run_all(
-            lambda part, done=finished, wave=wave: _search(  # type: ignore[misc]
-                begins, ends, lengths, starts, done, wave[part], paths
-            ),
-            shares(len(wave), 40 * n + 200 * len(ends) / (1 + finished) ** 0.5),
-        )
+        parts = shares(len(wave), 40 * n + 200 * len(ends) / (1 + finished) ** 0.5)
+        search = partial(_search, begins, ends, lengths, starts, finished, paths)
+        run_all(search, [wave[part] for part in parts])
         finished += len(wave)
         yield (finished / n) ** 0.5
-    out = np.empty(len(paths))
-    run_all(
-        lambda part: _renumber(paths, starts, objects, turns, part.start, part.stop, out),
-        shares(n, 4 * n),
-    )
-    return out
+    return _in_original_order(paths, objects)

@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from mdswidget.arrays import Floats, Ints, frozen, pair_count, pair_members, row_starts
 from mdswidget.compute import row_blocks, run_all, spans
@@ -30,12 +31,12 @@ def row_batches(count: int, width: int) -> list[slice]:
     return [slice(first, min(first + step, count)) for first in range(0, count, step)]
 
 
-def rows_of(values: Floats, n: int, rows: Ints) -> Floats:
+def rows_of(values: NDArray[Any], n: int, rows: Ints) -> NDArray[Any]:
     """Whole rows of the symmetric matrix, zero on its diagonal, that `values` stands for."""
-    block = np.empty((len(rows), n), values.dtype)
     if n <= _MOST_IN_DOUBLE:
         # Spares a first small map the wait for one more compilation.
         return _square(values, n)[rows]
+    block = np.empty((len(rows), n), values.dtype)
     gather_rows(frozen(values), row_starts(n), np.ascontiguousarray(rows, np.int64), block)
     return block
 
@@ -141,10 +142,11 @@ class Pairs:
 
     @cached_property
     def working_weights(self) -> Floats:
-        """The weights as the kernels take them: at most 1, and empty when all are equal."""
+        """The weights as the kernels take them: of a safe size, and empty when all are equal."""
         if self.weights is None:
             return frozen(np.empty(0, self.precision))
-        return self.converted(self.weights, 1 / self.weights.max())
+        ready = self.weights.dtype == np.float32
+        return self.converted(self.weights, 1 if ready else 1 / self.weights.max())
 
     @cached_property
     def weight_totals(self) -> Floats:
@@ -203,11 +205,9 @@ class Pairs:
     def weighted_by_reciprocal(self) -> "Pairs":
         """Sammon's weights. Identical objects count as much as the closest that differ."""
         floor = self.extent[0] or self.values.min(where=self.values > 0, initial=np.inf)
-        weights = np.maximum(self.values, max(floor, 1e-9 * self.extent[1]))
+        # Among this many pairs float32's rounding averages out, and 10,000 objects fit in 1 GB.
+        single = self.n > 5000 and 1e-6 < self.unit < 1e9 and self.weights is None
+        weights = np.empty(self.count, np.float32 if single else float)
+        np.maximum(self.values, max(floor, 1e-9 * self.extent[1]), out=weights, casting="same_kind")
         np.divide(1.0 if self.weights is None else self.weights, weights, out=weights)
         return Pairs(self.n, self.dissimilarities, weights, self.values is self.dissimilarities)
-
-    def forget(self) -> None:
-        """Free what only a descent needs."""
-        for name in ("bins", "working_weights"):
-            self.__dict__.pop(name, None)

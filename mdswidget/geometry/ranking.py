@@ -9,14 +9,12 @@ from mdswidget.arrays import Bools, Floats, Ints, pair_index
 from mdswidget.compute import exact_kernel, kernel, run_all
 from mdswidget.geometry.bins import Bins
 
-MOST_OBJECTS = 2**16
 # Pairs that are sorted together: few enough to stay in the cache.
 _CHUNK = 50_000
 
 
 @kernel
-def listed_distances(points: Floats, ends: Ints, distances: Floats) -> None:
-    """The distances of the listed pairs, on a map with one row per axis."""
+def _measure(points: Floats, ends: Ints, distances: Floats) -> None:
     for p in range(len(ends)):
         distances[p] = 0
     for axis in range(len(points)):
@@ -51,10 +49,16 @@ def _look_up(n: int, values: Floats, ends: Ints, found: Floats) -> None:
         found[p] = values[i * (2 * n - i - 3) // 2 + j - 1]
 
 
-def reorder(ends: Ints, order: Ints) -> None:
-    """Permute a list of pairs in place."""
-    packed = ends.view(np.uint32)[:, 0]
-    packed[:] = packed.take(order)
+def listed_distances(points: Floats, ends: Ints) -> Floats:
+    """The distances of the listed pairs, on a map with one row per axis."""
+    distances = np.empty(len(ends))
+    _measure(points, ends, distances)
+    return distances
+
+
+def taken(ends: Ints, positions: Ints) -> Ints:
+    """Some of a list of pairs, moving both ends of each at once."""
+    return ends.view(np.uint32)[:, 0].take(positions).view(np.uint16).reshape(-1, 2)
 
 
 class Ranking:
@@ -78,13 +82,13 @@ class Ranking:
         run_all(lambda chunk: self._sort(values, chunk), self.chunks)
 
     def _split(self, bins: Bins, weights: Floats | None) -> None:
-        counted = np.empty(0) if weights is None else weights
+        counted: Floats = np.empty(0) if weights is None else weights
         sizes = np.zeros(bins.count, np.int64)
         _deal(
             self.n, bins.codes, counted, np.arange(bins.count), sizes, np.empty((0, 2), np.uint16)
         )
         before = np.cumsum(sizes) - sizes
-        chunk_of = np.cumsum(np.diff(before // _CHUNK, prepend=0) > 0)
+        chunk_of = np.unique(before // _CHUNK, return_inverse=True)[1]
         firsts = before[np.searchsorted(chunk_of, np.arange(chunk_of[-1] + 1))]
         self.ends = np.empty((sizes.sum(), 2), np.uint16)
         cuts = sorted({*firsts.tolist(), len(self.ends)})
@@ -97,7 +101,7 @@ class Ranking:
             self.tied[chunk][1:] = True
             return
         order = np.argsort(own)
-        reorder(self.ends[chunk], order)
+        self.ends[chunk] = taken(self.ends[chunk], order)
         own = own.take(order)
         np.equal(own[1:], own[:-1], out=self.tied[chunk][1:])
 

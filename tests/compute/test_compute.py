@@ -27,7 +27,8 @@ def test_importing_loads_nothing_heavy():
 def test_the_number_of_cores_has_no_say_in_the_map():
     code = (
         "import numpy as np, mdswidget as mds;"
-        "print(mds.fit(np.random.default_rng(0).random((600, 5)), 'nonmetric', n_init=3).coordinates.tolist())"
+        "features = np.random.default_rng(0).random((600, 5));"
+        "print(mds.fit(features, 'nonmetric', n_init=3).coordinates.tolist())"
     )
     assert python(code, NUMBA_NUM_THREADS="1") == python(code, NUMBA_NUM_THREADS="3")
 

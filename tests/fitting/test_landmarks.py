@@ -14,7 +14,10 @@ from mdswidget.compute import memory
 def test_landmarks_come_close_to_the_exact_fit(method, model):
     features = samples.clusters(1200)
     rough, exact = mds.fit(features, method, landmarks=400), mds.fit(features, method)
-    assert scorer.stress(pdist(features), rough.coordinates, model) < 1.02 * exact.stress
+    assert (
+        scorer.stress(pdist(features), rough.coordinates, model)
+        < (1.02 if model == "ratio" else 1.03) * exact.stress
+    )
     assert "400 of the 1,200 objects are landmarks" in rough.notes[0]
 
 

@@ -29,6 +29,13 @@ def test_geodesics_match_scipy_with_ties_and_zero_lengths(seed, n, whole):
     np.testing.assert_allclose(squareform(finish(geodesics(graph))), expected, rtol=1e-10)
 
 
+def test_large_graphs_are_put_back_in_order_in_stages(monkeypatch):
+    graph = prepare(np.random.default_rng(0).random((90, 2)), method="isomap").graph
+    at_once = finish(geodesics(graph))
+    monkeypatch.setattr("mdswidget.geometry.geodesics._MOST_AT_ONCE", 40)
+    np.testing.assert_array_equal(finish(geodesics(graph)), at_once)
+
+
 def test_joining_lone_points_gives_the_minimum_spanning_tree():
     points = np.random.default_rng(0).random((80, 3))
     graph = prepare(points, method="isomap", radius=1e-9).graph
