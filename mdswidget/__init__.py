@@ -8,11 +8,13 @@ from mdswidget.errors import InputError
 if TYPE_CHECKING:
     from mdswidget import datasets
     from mdswidget.api import assess, compare, fit, neighbors, scree
+    from mdswidget.estimator import MDS
     from mdswidget.solution import Solution
     from mdswidget.widget import Explorer, explore
 
 __version__ = "0.1.0"
 __all__ = [
+    "MDS",
     "Explorer",
     "InputError",
     "Solution",
@@ -27,6 +29,7 @@ __all__ = [
 
 # Names load on first use, so that importing the package costs nothing.
 _HOMES = {
+    "MDS": "estimator",
     "Explorer": "widget",
     "Solution": "solution",
     "assess": "api",
