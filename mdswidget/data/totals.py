@@ -36,7 +36,7 @@ def _sums_up(parts: Floats, whole: Floats, or_mean: bool = True) -> bool:
 
 
 def _name_of(table: Table, row: int) -> Any:
-    sides = [*([table.labels] if table.labels is not None else []), *table.text.values()]
+    sides: list[Any] = [*([table.labels] if table.labels is not None else []), *table.text.values()]
     return next((side[row] for side in sides if not is_absent(side[row])), None)
 
 

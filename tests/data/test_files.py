@@ -200,6 +200,18 @@ def test_several_sheets_need_a_choice():
         assert list(read(io.BytesIO(contents), sheet=sheet).dissimilarities) == [2, 4, 5]
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
+def test_a_file_longer_than_what_is_sampled_or_kept(monkeypatch, encoding):
+    values = np.random.default_rng(0).integers(1000, size=(30, 300))
+    rows = [["name", *(f"v{j}" for j in range(300))]]
+    rows += [[f"é{i}", *row[:-1], i + 5] for i, row in enumerate(values.tolist())]
+    monkeypatch.setattr(files.text, "_SAMPLE_BYTES", 9000)
+    monkeypatch.setattr(files.grid, "_MOST_SPELLING", 5000)
+    dataset = read(io.BytesIO(layouts.Dialect(encoding=encoding).encode(rows)), labels="v299")
+    assert_array_equal(dataset.features, values[:, :-1])
+    assert (dataset.labels[-1], dataset.colors["name"][-1]) == ("34", "é29")
+
+
 def test_paths(tmp_path, monkeypatch):
     path = tmp_path / "any.name"
     with pytest.raises(InputError, match="no file"):

@@ -50,9 +50,9 @@ def _check_lengths(region: Region, columns: Ints) -> None:
         row = body[odd.argmax()]
         raise InputError(
             f"The row on {grid.place(row)} ({grid.cell(row, columns[0])[:40]}) has a different "
-            f"number of cells ({grid.lengths[row]}) from the others or the header, and the rows make no "
-            "triangle. Give each row the same cells, with NA for a missing value and quotation "
-            "marks around a name that has a separator in it."
+            f"number of cells ({grid.lengths[row]}) from the other rows or the header, and they "
+            "make no triangle. Give each row the same cells, with NA for a missing value and "
+            "quotation marks around a name that has a separator in it."
         )
 
 

@@ -1,6 +1,7 @@
 """The cells of a file or sheet, each classed as empty, missing, a number or text."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from functools import lru_cache
 from itertools import chain
 
@@ -10,15 +11,19 @@ from fastnumbers import try_array
 from mdswidget.arrays import Bools, Floats, Ints
 from mdswidget.compute import require_memory
 from mdswidget.data.cells import MISSING_WORDS
-from mdswidget.data.files.numbers import SWAP_MARKS, decimal_mark, dressed_number
+from mdswidget.data.files.numbers import SWAP_MARKS, decimal_mark, dressed_number, spelt
 
 EMPTY, MISSING, NUMBER, TEXT = range(4)
-_BATCH_CELLS = 20_000
+# Few enough for their strings to stay in the processor's cache.
+_BATCH_CELLS = 4000
 # Joined by this, a row takes a third of the memory of its separate cells. No text contains it.
 _JOINT = "\0"
-# A row's first cells, and the rest of its line, unsplit: on a long line that is most likely plain
-# numbers, which are parsed three times quicker if no string is made for each.
+# In characters. Beyond this, the text of a tail that is all numbers is not kept.
+_MOST_SPELLING = 20_000_000
+# A row's first cells, and the rest of a long line, unsplit. The csv module is slow on those.
 Row = tuple[list[str], str]
+# Parsed cells: their first row and column, how many are in each row, their numbers and kinds.
+Piece = tuple[int, int, list[int], Floats, Ints]
 
 
 def tally(cells: Bools, axis: int = 1) -> Ints:
@@ -26,11 +31,11 @@ def tally(cells: Bools, axis: int = 1) -> Ints:
     return cells.view(np.uint8).sum(axis, dtype=np.int32)
 
 
-def _batch(rows: Iterator[Row], size: int) -> list[Row]:
-    batch = []
-    for cells, tail in rows:
-        batch.append((cells, tail))
-        if (size := size - 1 - min(len(cells) + len(tail), 200)) <= 0:
+def _batch(rows: Iterator[Row], weight: Callable[[Row], int]) -> list[Row]:
+    batch, total = [], 0
+    for row in rows:
+        batch.append(row)
+        if (total := total + 1 + weight(row)) > _BATCH_CELLS:
             break
     return batch
 
@@ -53,34 +58,40 @@ class Grid:
         self.delimiter = delimiter
         self._separator = None if delimiter == " " else delimiter
         rows = iter(rows)
-        batch = _batch(rows, _BATCH_CELLS)
-        sample = [cells + self._split(tail[:1000])[:-1] for cells, tail in batch]
+        first = _batch(rows, lambda row: min(len(row[0]) + len(row[1]), 200) // 5)
+        sample = [cells + self._split(tail[:400])[:-1] for cells, tail in first]
         self.decimal, self.notes = (decimal, []) if decimal else decimal_mark(sample, delimiter)
         self._heads: list[str] = []
         self._tails: dict[int, str] = {}
-        widths: list[int] = []
-        parts, runs = [], {}
-        while batch:
-            for row, (cells, tail) in enumerate(batch, len(widths)):
-                if tail and (run := self._plain_numbers(tail)) is not None:
-                    self._tails[row], runs[row] = tail, run
-                elif tail:
-                    cells += self._split(tail)
-                self._heads.append(_JOINT.join(cells))
-                widths.append(len(cells))
-            parts.append(self._parsed(list(chain.from_iterable(cells for cells, _ in batch))))
-            batch = _batch(rows, _BATCH_CELLS)
-        self._lay_out(np.array(widths, int), parts, runs)
+        self._read(chain(first, rows))
+
+    def _read(self, rows: Iterator[Row]) -> None:
+        lengths: list[int] = []
+        pieces: list[Piece] = []
+        kept = 0
+        while batch := _batch(rows, lambda row: len(row[0]) + len(row[1]) // 100):
+            top, widths = len(lengths), [len(head) for head, _ in batch]
+            self._heads += [_JOINT.join(head) for head, _ in batch]
+            lengths += widths
+            heads = self._parsed(list(chain.from_iterable(head for head, _ in batch)))
+            pieces.append((top, 0, widths, *heads))
+            for row, (head, tail) in enumerate(batch, top):
+                if tail:
+                    numbers, kinds = self._parsed_tail(tail)
+                    pieces.append((row, len(head), [len(numbers)], numbers, kinds))
+                    lengths[row] += len(numbers)
+                    if (kept := kept + len(tail)) < _MOST_SPELLING or (kinds != NUMBER).any():
+                        self._tails[row] = tail
+        # How many cells each line has, empty ones included.
+        self.lengths = np.array(lengths, int)
+        self._lay_out(pieces)
 
     def _split(self, tail: str) -> list[str]:
         return tail.split(self._separator) if tail else []
 
-    def _with_points(self, text: str) -> str:
-        return text.translate(SWAP_MARKS) if self.decimal == "," else text
-
     def _parsed(self, cells: list[str]) -> tuple[Floats, Ints]:
         if self.decimal == "," and cells:
-            cells = self._with_points(_JOINT.join(cells)).split(_JOINT)
+            cells = _JOINT.join(cells).translate(SWAP_MARKS).split(_JOINT)
         numbers = try_array(cells, on_fail=np.nan)
         kinds = np.full(len(cells), NUMBER, np.uint8)
         odd = np.flatnonzero(np.isnan(numbers))
@@ -89,49 +100,38 @@ class Grid:
             numbers[filled], kinds[filled] = zip(*[_meaning(cells[i]) for i in filled], strict=True)
         return numbers, kinds
 
-    def _plain_numbers(self, tail: str) -> Floats | None:
-        """None unless every cell is a number, but for empty ones at the end."""
-        text = self._with_points(tail.rstrip(self.delimiter))
-        separator = self._separator and self._with_points(self._separator)
-        if not text.strip():
-            return None
-        try:
-            run = np.loadtxt([text], delimiter=separator, comments=None, ndmin=1)
-        except ValueError:
-            return None
-        return None if np.isnan(run).any() else run
+    def _parsed_tail(self, tail: str) -> tuple[Floats, Ints]:
+        # NumPy makes no string for each cell, which wins on short numbers. On long ones it is slow.
+        start = self._split(tail[:120])
+        if len(start) > 10 and self.decimal == "." and self._separator:
+            with suppress(ValueError):
+                numbers = np.loadtxt([tail], delimiter=self._separator, comments=None)
+                if not np.isnan(numbers).any():
+                    return numbers, np.broadcast_to(np.uint8(NUMBER), numbers.shape)
+        return self._parsed(self._split(tail))
 
-    def _lay_out(
-        self, widths: Ints, parts: list[tuple[Floats, Ints]], runs: dict[int, Floats]
-    ) -> None:
-        # How many cells each line has, empty ones included.
-        self.lengths = widths.copy()
-        for row, tail in self._tails.items():
-            self.lengths[row] += len(runs[row]) + len(tail) - len(tail.rstrip(self.delimiter))
-        shape = len(widths), int(self.lengths.max(initial=1))
+    def _lay_out(self, pieces: list[Piece]) -> None:
+        shape = len(self.lengths), int(self.lengths.max(initial=1))
         what = f"A table of {shape[0]:,} rows and {shape[1]:,} columns"
-        require_memory(24.0 * shape[0] * shape[1], what, "Split it, or remove stray cells.")
+        require_memory(16.0 * shape[0] * shape[1], what, "Split it, or remove stray cells.")
         self.numbers, self.kinds = np.full(shape, np.nan), np.zeros(shape, np.uint8)
-        if parts:
-            present = np.arange(widths.max()) < widths[:, None]
-            for whole, pieces in zip(
-                (self.numbers, self.kinds), zip(*parts, strict=True), strict=True
-            ):
-                whole[:, : widths.max()][present] = np.concatenate(pieces)
-        for row, run in runs.items():
-            place = row, slice(widths[row], widths[row] + len(run))
-            self.numbers[place], self.kinds[place] = run, NUMBER
+        for top, left, widths, numbers, kinds in pieces:
+            block = slice(top, top + len(widths)), slice(left, left + max(widths))
+            present = np.arange(max(widths)) < np.array(widths)[:, None] if len(widths) > 1 else 0
+            self.numbers[block][present], self.kinds[block][present] = numbers, kinds
 
     def row(self, row: int) -> list[str]:
         """As typed, less surrounding blanks, and as wide as the grid."""
         cells = self._heads[row].split(_JOINT) + self._split(self._tails.get(row, ""))
+        forgotten = self.numbers[row, len(cells) : self.lengths[row]].tolist()
+        cells += [spelt(number, self.decimal) for number in forgotten]
         return [cell.strip() for cell in cells] + [""] * (self.kinds.shape[1] - len(cells))
 
     def column(self, column: int, rows: Iterable[int]) -> list[str]:
         found = []
         for row in rows:
             cells = self._heads[row].split(_JOINT, column + 1)
-            if column >= len(cells) and row in self._tails:
+            if len(cells) <= column < self.lengths[row]:
                 cells = self.row(row)
             found.append(cells[column].strip() if column < len(cells) else "")
         return found

@@ -17,12 +17,12 @@ _COMMAND = re.compile(r"^[ \t]*(![^;!]*;|title\b.*)", re.IGNORECASE | re.MULTILI
 _NAME = re.compile(r"#(.+?)(?:[ _]?\{([^{}]*)\})?[ \t]*(?:$|(?=[ \t]#))", re.MULTILINE)
 
 
-def read_mega(lines: list[str]) -> Table | None:
-    """None if the lines are in another format."""
-    start = next((i for i, line in enumerate(lines) if line.strip()), 0)
-    if lines[start].strip().lower() != "#mega":
-        return None
-    text = "\n".join(lines[start + 1 :])
+def begins(lines: list[str]) -> bool:
+    return next((line.strip().lower() for line in lines if line.strip()), "") == "#mega"
+
+
+def read_mega(lines: list[str]) -> Table:
+    text = "\n".join(lines).lstrip()[len("#mega") :]
     commands = " ".join(_COMMAND.findall(text)).lower()
     text = _COMMENT.sub(" ", _COMMENT.sub(" ", _COMMAND.sub("", text)))
     if re.search(r"datatype\s*=\s*(?!dist|\s)", commands):

@@ -30,6 +30,10 @@ def dressed_number(cell: str) -> float | None:
     return -size if match["open"] or match["sign"].strip("+") or match["late_sign"] else size
 
 
+def spelt(number: float, mark: str) -> str:
+    return repr(float(number)).removesuffix(".0").replace(".", mark)
+
+
 def looks_numeric(cell: str) -> bool:
     """Under either decimal mark."""
     cell = cell.strip()

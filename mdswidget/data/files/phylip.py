@@ -80,13 +80,20 @@ def _records(
             raise ValueError(f"more numbers follow on line {number}; keep one matrix in a file")
 
 
+def _filled(text: list[str]) -> list[Line]:
+    numbered = enumerate(text, 1)
+    return [(i, line) for i, line in numbered if line.strip() and not line.startswith("# ")]
+
+
+def begins(text: list[str]) -> bool:
+    lines = _filled(text)
+    return len(lines) > 1 and re.fullmatch(r"[1-9]\d{0,8}", lines[0][1].strip()) is not None
+
+
 def read_phylip(text: list[str]) -> Table | None:
-    """None if the lines are in another format."""
-    opening = [line for line in text[:50] if line.strip() and not line.startswith("# ")]
-    if len(opening) < 2 or not re.fullmatch(r"\s*[1-9]\d{0,8}\s*", opening[0]):
-        return None
-    n, start = int(opening[0]), text.index(opening[0]) + 1
-    lines = [(i, line) for i, line in enumerate(text[start:], start + 1) if line.strip()]
+    """For lines that begin with a count. None if they turn out to be in another format."""
+    (_, heading), *lines = _filled(text)
+    n = int(heading)
     furthest, fault = -1, ""
     for naming in (_first_word, _up_to_a_tab, _ten_characters, _all_but_the_values):
         for count, diagonal in _LAYOUTS:

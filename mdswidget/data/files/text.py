@@ -1,8 +1,11 @@
 """Bytes to lines, and lines to cells."""
 
 import csv
+import io
 import re
 from collections.abc import Iterable, Iterator
+from itertools import chain
+from typing import IO
 
 from charset_normalizer import from_bytes
 
@@ -16,28 +19,32 @@ _DELIMITERS = "\t;,| "
 _LONG_LINE = 800
 _STUCK = re.compile(r"[\t;]-?\d|^-?\d+ +-?\d+$")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
-_NOT_A_TABLE = "Save the table as CSV, as tab-separated text or as an Excel workbook."
+_MARKUP = re.compile(r'\ufeff?\s*(\{\s*"|\[\s*[\[{]|<\?xml|<!doctype|<html|%PDF)', re.IGNORECASE)
+_SAMPLE_BYTES = 8_000_000
+_WAY_OUT = "Save the table as CSV in UTF-8, or as an Excel workbook."
+_NOT_TEXT = f"The file is not text in UTF-8, UTF-16 or Windows-1252. {_WAY_OUT}"
 
 
-def decoded(contents: bytes | str) -> str:
-    if isinstance(contents, bytes):
-        match = from_bytes(contents, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
-        contents = "\0" if match is None else str(match)
-    if _CONTROL.search(contents, 0, 100_000) or "\0" in contents:
-        raise InputError(f"The file is not text in UTF-8, UTF-16 or Windows-1252. {_NOT_A_TABLE}")
-    if re.match(
-        r"\ufeff?\s*(\{\s*\"|\[\s*[\[{]|<\?xml|<!doctype|<html|%PDF)", contents, re.IGNORECASE
-    ):
-        raise InputError(f"The file is JSON, markup or a PDF, and not a table. {_NOT_A_TABLE}")
-    return contents
-
-
-def lines_of(text: str) -> list[str]:
-    if "\r" in text:
-        text = text.replace("\r\n", "\n").replace("\r", "\n")
-    lines = text.split("\n")
-    lines[0], lines[-1] = lines[0].lstrip("\ufeff"), lines[-1].rstrip("\x1a")
-    return lines
+def lines_of(stream: IO[bytes]) -> Iterator[str]:
+    """The lines, a few at a time, in the encoding that the first megabytes show."""
+    opening = stream.read(_SAMPLE_BYTES)
+    stream.seek(0)
+    if len(opening) == _SAMPLE_BYTES:
+        # End on a whole character, in any of the encodings.
+        end = opening.rfind(b"\n") + 1
+        opening = opening[: end + end % 2 * (b"\0" in opening)]
+    match = from_bytes(opening, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
+    if match is None or _CONTROL.search(str(match), 0, 100_000):
+        raise InputError(_NOT_TEXT)
+    if _MARKUP.match(str(match)):
+        raise InputError(f"The file is JSON, markup or a PDF, and not a table. {_WAY_OUT}")
+    try:
+        for line in io.TextIOWrapper(stream, match.encoding):
+            if "\0" in line:
+                raise InputError(_NOT_TEXT)
+            yield line.strip("\n\ufeff\x1a")
+    except UnicodeError:
+        raise InputError(_NOT_TEXT) from None
 
 
 def _delimiter(lines: list[str]) -> str:
@@ -66,13 +73,12 @@ def _is_rule(line: str) -> bool:
     return line[-1:] in "|+-=_" and not line.strip(" |+:-=_") and any(c * 3 in line for c in "-=_")
 
 
-def _plain_end(line: str, delimiter: str) -> int:
-    """Where the labels, quotation marks and gaps of a long line end, so that numbers may follow."""
-    if len(line) < _LONG_LINE or line.count('"') % 2:
+def _end_of_head(line: str, delimiter: str) -> int:
+    """Where a long line is past its labels and quotation marks, so that a plain split will do."""
+    quote = line.rfind('"')
+    if len(line) < _LONG_LINE or line.count('"', 0, quote + 1) % 2:
         return len(line)
-    filled = line.rstrip(delimiter)
-    gap = filled.rfind(delimiter * 2) if delimiter != " " else -1
-    cut = filled.find(delimiter, max(_LONG_LINE // 4, filled.rfind('"'), gap + 2))
+    cut = line.find(delimiter, max(_LONG_LINE // 4, quote), -1)
     return len(line) if cut < 0 else cut
 
 
@@ -86,7 +92,7 @@ def _split(lines: Iterable[str], delimiter: str) -> Iterator[Row]:
             if delimiter == " ":
                 line = line.replace("\t", " ").replace("\xa0", " ").strip()
             # A line that goes on with a quoted cell is left whole.
-            cut = _plain_end(line, delimiter) if number == done else len(line)
+            cut = _end_of_head(line, delimiter) if number == done else len(line)
             tail = line[cut + 1 :]
             yield "\n" if _is_rule(line) else (line[:cut].rstrip(" ") if tail else line) + "\n"
 
@@ -104,13 +110,6 @@ def _split(lines: Iterable[str], delimiter: str) -> Iterator[Row]:
         raise InputError(f"Cannot split line {done + 1} into cells: {error}. Correct it.") from None
 
 
-def _consumed(lines: list[str]) -> Iterator[str]:
-    lines.reverse()
-    while lines:
-        yield lines.pop()
-
-
-def read_delimited(lines: list[str], decimal: str | None) -> Table:
-    """Empties `lines` as it goes, to keep the memory of a large file down."""
-    delimiter = _delimiter(lines)
-    return table_in(Grid(_split(_consumed(lines), delimiter), delimiter, decimal))
+def read_delimited(opening: list[str], rest: Iterable[str], decimal: str | None) -> Table:
+    delimiter = _delimiter(opening)
+    return table_in(Grid(_split(chain(opening, rest), delimiter), delimiter, decimal))

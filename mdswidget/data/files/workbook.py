@@ -7,7 +7,7 @@ from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from mdswidget.data.files.grid import NUMBER, Grid
 from mdswidget.data.files.layout import table_in
-from mdswidget.data.files.numbers import decimal_mark
+from mdswidget.data.files.numbers import decimal_mark, spelt
 from mdswidget.data.labels import unknown
 from mdswidget.data.table import Table
 from mdswidget.errors import InputError, name_some
@@ -47,12 +47,12 @@ def grid_of(cells: Cells, decimal: str | None) -> Grid:
     typed = [[cell if isinstance(cell, str) else "" for cell in row] for row in cells[:200]]
     mark, notes = (decimal, []) if decimal else decimal_mark(typed, None)
 
-    def spelt(cell: Any) -> str:
+    def as_text(cell: Any) -> str:
         if isinstance(cell, float):
-            return repr(float(cell)).removesuffix(".0").replace(".", mark)
+            return spelt(cell, mark)
         return "" if cell is None else str(cell).replace("\0", "")
 
-    grid = Grid((([spelt(cell) for cell in row], "") for row in cells), None, mark)
+    grid = Grid((([as_text(cell) for cell in row], "") for row in cells), None, mark)
     grid.notes = notes
     return grid
 
