@@ -124,7 +124,8 @@ def _with_tips(region: Region) -> Region:
     dashed = (cells == MISSING) | (
         (cells == 0) & (kinds[ends, region.left] == MISSING) & region.numeric[region.left]
     )
-    return region.taking_in(ends[dashed & (ends > region.top)])
+    named = region.numeric[region.left] | (kinds[ends, region.left] != EMPTY)
+    return region.taking_in(ends[dashed & named & (ends > region.top)])
 
 
 def _with_named_rows(region: Region) -> Region:

@@ -39,10 +39,11 @@ def lines_of(stream: IO[bytes]) -> Iterator[str]:
     if _MARKUP.match(str(match)):
         raise InputError(f"The file is JSON, markup or a PDF, and not a table. {_WAY_OUT}")
     try:
-        for line in io.TextIOWrapper(stream, match.encoding):
-            if "\0" in line:
-                raise InputError(_NOT_TEXT)
-            yield line.strip("\n\ufeff\x1a")
+        with io.TextIOWrapper(stream, match.encoding) as lines:
+            for line in lines:
+                if "\0" in line:
+                    raise InputError(_NOT_TEXT)
+                yield line.strip("\n\ufeff\x1a")
     except UnicodeError:
         raise InputError(_NOT_TEXT) from None
 
