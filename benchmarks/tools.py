@@ -25,12 +25,6 @@ def ours(data: Array, **options: Any) -> Call:
     return call
 
 
-def our_scree(data: Array) -> Call:
-    import mdswidget as mds
-
-    return lambda: mds.scree(data, max_components=6, chance=False).to_numpy(float)
-
-
 def sklearn_mds(data: Array, metric_mds: bool = True) -> Call:
     from sklearn.manifold import MDS
 

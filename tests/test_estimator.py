@@ -1,3 +1,5 @@
+import pickle
+
 import numpy as np
 import pytest
 from scipy.optimize import minimize
@@ -19,6 +21,14 @@ import mdswidget as mds
 )
 def test_scikit_learns_checks(estimator, check):
     check(estimator)
+
+
+@pytest.mark.parametrize("metric", ["jaccard", "gower", "mahalanobis", "braycurtis"])
+def test_a_fitted_estimator_survives_pickling(metric):
+    counts = np.random.default_rng(0).poisson(2, (25, 8))
+    model = mds.MDS(metric=metric, scale="sqrt", method="nonmetric").fit(counts[:20])
+    copy = pickle.loads(pickle.dumps(model))
+    np.testing.assert_array_equal(copy.transform(counts[20:]), model.transform(counts[20:]))
 
 
 def cloud(n, width, seed=0):

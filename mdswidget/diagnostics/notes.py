@@ -147,9 +147,9 @@ def _too_few_objects(measures: Measures) -> Iterator[str]:
 def _classical(measures: Measures, report: Report | None) -> Iterator[str]:
     problem = measures.problem
     direct = not problem.method.uses_graph and not problem.by_components
-    if direct and not problem.subjects.all_observed:
+    if not problem.by_components and not problem.subjects.all_observed:
         yield (
-            "Classical scaling needs every pair, so the missing ones were filled in by shortest "
+            f"{problem.method.title} needs every pair, so the missing ones were filled in by shortest "
             'paths through the others. method="metric" leaves them out instead.'
         )
     if (weights := problem.dataset.weights) is not None and np.ptp(weights[weights > 0]):
@@ -166,7 +166,7 @@ def _classical(measures: Measures, report: Report | None) -> Iterator[str]:
     ):
         remedy = 'method="metric" or "nonmetric"' + ", or cailliez=True" * direct
         yield (
-            f"There are large negative eigenvalues (the largest is {share:.0%} of the first "
+            f"There are large negative eigenvalues (down to {-share:.2f} times the first "
             f"positive one): no flat space holds these distances, and the map distorts them. "
             f"Try {remedy}."
         )

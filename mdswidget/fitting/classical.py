@@ -60,7 +60,7 @@ def _map(values: Floats, vectors: Floats, unit: float) -> tuple[Floats, Floats]:
         return coordinates, values * unit * unit
 
 
-def classical(pairs: Pairs, k: int, tolerance: float = 1e-10) -> tuple[Floats, Floats]:
+def classical(pairs: Pairs, k: int, tolerance: float = 1e-9) -> tuple[Floats, Floats]:
     """The map of complete pairs, and its eigenvalues."""
     return _map(*_eigenpairs(pairs, k, tolerance), pairs.unit)
 
@@ -92,7 +92,7 @@ def cailliez_constant(pairs: Pairs) -> float:
     return float(constant * pairs.unit)
 
 
-def principal_components(features: Any, k: int, tolerance: float = 1e-10) -> tuple[Floats, Floats]:
+def principal_components(features: Any, k: int, tolerance: float = 1e-9) -> tuple[Floats, Floats]:
     """The classical map of Euclidean distances and its eigenvalues, without forming the pairs."""
     n, width = features.shape
     if isinstance(features, np.ndarray):

@@ -114,7 +114,8 @@ def _distinct(endings: list[Ending], most: int, within: float) -> list[Ending]:
     """The best few different maps among sorted endings, up to a multiple of the least value."""
     near = [ending for ending in endings[:48] if ending.value <= within * endings[0].value]
     maps = np.array([ending.points.T for ending in near])
-    kept, unlike = [], np.ones(len(near), bool)
+    kept: list[Ending] = []
+    unlike = np.ones(len(near), bool)
     while unlike.any() and len(kept) < most:
         kept.append(near[next_best := int(unlike.argmax())])
         unlike &= disparity(maps, maps[next_best]) > 1e-3

@@ -84,6 +84,15 @@ class BinnedStress(ScaleFreeStress):
         sizes = sizes.astype(np.int64)
         self._firsts = np.append(0, np.cumsum(sizes)) if self._loose else np.empty(0, np.int64)
         self._bin_of = np.repeat(np.arange(bins.count), sizes)
+        if not self._loose:
+            self._masses = np.sum(run_all(self._weigh, self.blocks), axis=0)
+
+    def _weigh(self, block: Block) -> Floats:
+        """Each bin's weight, as the tally of a map whose distances are all 1."""
+        codes, cells = self._bins.codes[block[2]], np.zeros((1, 2, self._bins.count + 1))
+        ones = np.ones((1, len(codes)), self.pairs.precision)
+        tally_cells(ones, self.weights[block[2]], codes, self._firsts, np.zeros(1), cells)
+        return cells[0, 0]
 
     def _regress(
         self, maps: Floats, members: Ints
@@ -97,7 +106,7 @@ class BinnedStress(ScaleFreeStress):
             reach = 1 / np.sqrt(18 / n * spread)
 
         def tally(block: Block) -> Floats:
-            cells, part = np.zeros((count, len(self._bin_of) + 1, 2)), block[2]
+            cells, part = np.zeros((count, 2, len(self._bin_of) + 1)), block[2]
             distances = self._distances(maps, block)
             tally_cells(distances, self.weights[part], codes[part], self._firsts, reach, cells)
             return cells
@@ -105,6 +114,8 @@ class BinnedStress(ScaleFreeStress):
         cells, *others = run_all(tally, self.blocks)
         for more in others:
             cells += more
+        if not self._loose:
+            cells[:, 1] = self._masses
         bounds = np.empty((count, self._bins.count, 2), self.pairs.precision)
         explained = np.empty(count)
         regress_cells(cells, self._bin_of, bounds, explained)
@@ -120,7 +131,7 @@ class BinnedStress(ScaleFreeStress):
             clip_to_bins(found, own, bounds, self._loose)
             return frozen(found)
 
-        return targets, _unit_lines(count), explained / cells[:, -1, 0]
+        return targets, _unit_lines(count), explained / cells[:, 0, -1]
 
     def _target_rows(self, points: Floats, rows: Ints) -> Floats:
         codes = rows_of(self._bins.codes, self.pairs.n, rows)

@@ -81,22 +81,28 @@ def tally_cells(
     """Add each pair's (w·d, w) to its cell, and w·d² to a last one, for each row of `distances`.
 
     A bin's cells begin at `firsts[bin]`. A bin of primary ties has several, from no distance to
-    1 / `reach`, which puts its pairs in order of distance without a sort.
+    1 / `reach`, which puts its pairs in order of distance without a sort. Without such bins
+    `firsts` is empty, and the weights are left out, since they never change cell.
     """
     for start in range(len(distances)):
         d, own = distances[start], cells[start]
+        if len(firsts):
+            for p in range(len(codes)):
+                first, last = firsts[codes[p]], firsts[codes[p] + np.uint16(1)]
+                cell = np.uint64(first + int(min(d[p] * reach[start], 0.999) * (last - first)))
+                weight = weights[p] if len(weights) else np.float32(1)
+                own[0, cell] += np.float64(weight) * d[p]
+                own[1, cell] += weight
+        elif len(weights):
+            for p in range(len(codes)):
+                own[0, codes[p]] += np.float64(weights[p]) * d[p]
+        else:
+            for p in range(len(codes)):
+                own[0, codes[p]] += d[p]
         squares = 0.0
         for p in range(len(codes)):
-            cell = np.int64(codes[p])
-            if len(firsts):
-                first, last = firsts[codes[p]], firsts[codes[p] + np.uint16(1)]
-                cell = first + int(min(d[p] * reach[start], 0.999) * (last - first))
-            weight = weights[p] if len(weights) else np.float32(1)
-            weighted = np.float64(weight) * d[p]
-            own[np.uint64(cell), 0] += weighted
-            own[np.uint64(cell), 1] += weight
-            squares += weighted * d[p]
-        own[len(own) - 1, 0] += squares
+            squares += np.float64(d[p]) * d[p] * (weights[p] if len(weights) else np.float32(1))
+        own[0, own.shape[1] - 1] += squares
 
 
 @kernel
@@ -108,8 +114,8 @@ def regress_cells(cells: Floats, bin_of: Ints, bounds: Floats, explained: Floats
     for start in range(len(cells)):
         items = 0
         for cell in range(size):
-            if cells[start, cell, 1] > 0:
-                totals[items], masses[items] = cells[start, cell, 0], cells[start, cell, 1]
+            if cells[start, 1, cell] > 0:
+                totals[items], masses[items] = cells[start, 0, cell], cells[start, 1, cell]
                 owners[items] = bin_of[cell]
                 items += 1
         item, filled, level = 0, 0, 0.0

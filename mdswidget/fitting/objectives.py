@@ -20,4 +20,4 @@ def stress_objective(pairs: Pairs, model: str, ties: str, most_ranked: int = MOS
 
 def tolerance_for(n: int) -> float:
     """The gain per step, as a share of the value, below which a descent has converged."""
-    return 1e-10 if n <= SMALL else 1e-7 if n <= 500 else 1e-5
+    return 1e-10 if n <= SMALL else 1e-7 if n <= 500 else 2e-5

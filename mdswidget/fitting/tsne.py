@@ -118,7 +118,7 @@ class Divergence:
 
 
 def least_divergence(problem: Problem, warm: Floats | None) -> Work[tuple[Floats, Report]]:
-    """Always from the first start, so that a perplexity gives the same map however it is reached."""
+    """Ignores `warm`, so that a perplexity gives the same map however it is reached."""
     yield Update("Finding neighbours", 0.0)
     divergence, subjects = Divergence(problem), problem.subjects
     objective: Objective = divergence

@@ -1,8 +1,8 @@
 """Shortest paths between all pairs of a connected graph, straight into a condensed vector.
 
-Objects are renumbered in random order and searched from in turn. A search that reaches an object
-whose row is finished takes a vector minimum with that row and goes no further there. Finished
-objects soon fence every search in, and a row needs only its later columns.
+Objects are searched from in turn, the best connected first and otherwise at random. A search that
+reaches an object whose row is finished takes a vector minimum with that row and goes no further
+there. Finished objects soon fence every search in, and a row needs only its later columns.
 """
 
 from collections.abc import Generator
@@ -132,7 +132,8 @@ def geodesics(graph: Graph) -> Generator[float, None, Floats]:
         f"The shortest paths among {n:,} objects",
         "Give a table of features with `landmarks`, or fewer objects.",
     )
-    objects = np.random.default_rng(0).permutation(n)
+    degrees = np.bincount(graph.edges.ravel(), minlength=n)
+    objects = np.argsort(np.random.default_rng(0).random(n) - degrees)
     turns, starts = np.argsort(objects), row_starts(n)
     begins, ends, lengths = replace(graph, edges=turns[graph.edges]).adjacency()
     paths = np.empty(pair_count(n))

@@ -114,7 +114,8 @@ class Graph:
             def across(own: Ints, piece_of: Ints = piece_of) -> Floats:
                 return np.where(piece_of[own, None] == piece_of, np.nan, rows(own))
 
-            partners, lengths = (found[:, 0] for found in nearest(across, places, 1))
+            found = nearest(across, places, 1)
+            partners, lengths = found[0][:, 0], found[1][:, 0]
             # Ranked alike from both ends, equal links cannot close a loop.
             ends = np.sort([places, places[partners]], axis=0)
             order = np.lexsort((*ends, lengths, piece_of))

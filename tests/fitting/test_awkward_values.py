@@ -105,7 +105,7 @@ def test_two_or_three_objects(method, delta):
 def test_a_broken_triangle_reports_its_negative_eigenvalue():
     fitted = mds.fit([[0, 1, 5], [1, 0, 1], [5, 1, 0]], "classical")
     assert np.isfinite(fitted.coordinates).all()
-    assert noted(fitted, "negative eigenvalues", "28%")
+    assert noted(fitted, "negative eigenvalues", "-0.28 times")
 
 
 def test_pieces_are_joined_and_counted():

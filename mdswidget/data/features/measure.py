@@ -12,7 +12,6 @@ from mdswidget.data.features import euclidean, formulas, sparse
 from mdswidget.data.features.metrics import Metric, traits_of
 from mdswidget.data.features.scaling import (
     Matrix,
-    Transform,
     deviations,
     divided,
     extremes,
@@ -32,18 +31,35 @@ _RUN_AS: dict[Any, str] = {
 _SIZE_MATTERS = ("hamming", "greatcircle", "gower", "mahalanobis", "seuclidean")
 
 
+# Partial functions and not lambdas, so that a fitted estimator can be pickled.
+Transform = Callable[[Matrix], Matrix]
+
+
+def _present(rows: Matrix) -> Matrix:
+    return abs(rows.sign() if is_sparse(rows) else np.sign(rows))
+
+
+def _standardised(origin: Floats, spread: Floats, mixing: Floats | None, rows: Matrix) -> Matrix:
+    rows = divided(rows if is_sparse(rows) else rows - origin, spread)
+    return rows if mixing is None else rows @ mixing
+
+
+def _in_units(unit: float, rows: Matrix) -> Matrix:
+    return rows if unit == 1 else rows / unit
+
+
 def _whitener(basis: Floats) -> Transform:
     """Rows whose Euclidean distances are Mahalanobis's, even if some columns are redundant."""
     centre, spread = basis.mean(0), deviations(basis)
     _, sizes, axes = np.linalg.svd(divided(basis - centre, spread), full_matrices=False)
     real = sizes > 1e-7 * sizes[0]
     mixing = axes[real].T / sizes[real] * np.sqrt(len(basis) - 1)
-    return lambda rows: divided(rows - centre, spread) @ mixing
+    return partial(_standardised, centre, spread, mixing)
 
 
 def _preparation(metric: Metric, basis: Matrix, nominal: Bools, unit: float) -> Transform:
     if traits_of(metric).binary:
-        return lambda rows: abs(rows.sign() if is_sparse(rows) else np.sign(rows))
+        return _present
     if metric == "greatcircle":
         return np.radians
     if metric == "mahalanobis":
@@ -53,8 +69,8 @@ def _preparation(metric: Metric, basis: Matrix, nominal: Bools, unit: float) -> 
     if metric == "gower":
         low, high = extremes(basis)
         spread = np.where(nominal, 1, high - low)
-        return lambda rows: divided(rows if is_sparse(rows) else rows - low, spread)
-    return lambda rows: rows if unit == 1 else rows / unit
+        return partial(_standardised, low, spread, None)
+    return partial(_in_units, unit)
 
 
 class Measure:

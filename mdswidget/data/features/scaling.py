@@ -1,6 +1,5 @@
 """The `scale` choices: what is done to a table before its rows are compared."""
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -12,7 +11,6 @@ FOR_AMOUNTS = ("sqrt", "hellinger", "wisconsin")
 
 # A float64 array, or a sparse CSR array.
 Matrix = Any
-Transform = Callable[[Matrix], Matrix]
 
 
 def is_sparse(matrix: Any) -> bool:
@@ -67,20 +65,27 @@ def _root(matrix: Matrix) -> Matrix:
     return matrix.sqrt() if is_sparse(matrix) else np.sqrt(matrix)
 
 
-def scaler(scale: str | None, basis: Matrix) -> Transform:
-    """The function that scales any rows by the statistics of `basis`."""
-    if scale is None:
-        return lambda rows: rows
-    if scale == "sqrt":
-        return _root
-    if scale == "hellinger":
-        return lambda rows: _root(_shares(rows))
-    low, high = extremes(basis)
-    if scale == "wisconsin":
-        return lambda rows: _shares(divided(rows, high))
-    spread = high - low if scale == "range" else deviations(basis)
-    if is_sparse(basis):
-        # Shifting would fill in the zeros.
-        return lambda rows: divided(rows, spread)
-    origin = low if scale == "range" else low + np.nanmean(basis - low, axis=0)
-    return lambda rows: divided(rows - origin, spread)
+class Scaler:
+    """Scales any rows by the statistics of `basis`."""
+
+    def __init__(self, scale: str | None, basis: Matrix) -> None:
+        self._scale = scale
+        self._origin: Floats | None = None
+        self._divisors: Floats | None = None
+        if scale == "wisconsin":
+            self._divisors = extremes(basis)[1]
+        elif scale in ("range", "standard"):
+            low, high = extremes(basis)
+            self._divisors = high - low if scale == "range" else deviations(basis)
+            # Shifting a sparse table would fill in the zeros.
+            if not is_sparse(basis):
+                self._origin = low if scale == "range" else low + np.nanmean(basis - low, axis=0)
+
+    def __call__(self, rows: Matrix) -> Matrix:
+        if self._origin is not None:
+            rows = rows - self._origin
+        if self._divisors is not None:
+            rows = divided(rows, self._divisors)
+        if self._scale in ("hellinger", "wisconsin"):
+            rows = _shares(rows)
+        return _root(rows) if self._scale in ("sqrt", "hellinger") else rows

@@ -12,7 +12,7 @@ from mdswidget.compute import require_memory
 from mdswidget.data.features import checks
 from mdswidget.data.features.measure import Measure
 from mdswidget.data.features.metrics import METRICS, Metric, canonical, traits_of
-from mdswidget.data.features.scaling import SCALES, Matrix, is_sparse, scaler, stored
+from mdswidget.data.features.scaling import SCALES, Matrix, Scaler, is_sparse, stored
 from mdswidget.data.table import Columns, Labels, Table
 from mdswidget.errors import InputError, check_choice
 
@@ -62,7 +62,7 @@ class Space:
             for name, column in (table.text if self.metric == "gower" else {}).items()
         }
         self._take(table)
-        self._scale = scaler(scale, self._chosen_columns())
+        self._scale = Scaler(scale, self._chosen_columns())
         self._apply_scale(table.row_labels)
 
     @cached_property
