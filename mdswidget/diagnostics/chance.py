@@ -1,6 +1,5 @@
 """The stress that the same dissimilarities give when they are dealt to the pairs at random."""
 
-
 import numpy as np
 
 from mdswidget.arrays import Floats, frozen, pair_count
@@ -15,13 +14,13 @@ from mdswidget.fitting.search import fitting
 from mdswidget.fitting.terrain import Terrain, lowest_first
 
 _LIFTS = 2
-MOST_OBJECTS = 1_000
+_MOST_OBJECTS = 1_000
 """Beyond this many, chance hardly changes, and is taken from a sample of the dissimilarities."""
 
 
 def default_permutations(n: int) -> int:
     """Few objects need many; among many, one permutation is much like the next."""
-    return int(np.clip(400 // n, 2, 20))
+    return int(np.clip(250 // n, 2, 16))
 
 
 class Chance:
@@ -31,9 +30,10 @@ class Chance:
         direct, given = problem.subjects.direct, problem.settings
         self.n, self.dimensions = direct.n, dimensions
         self.values, self.weights = direct.values, direct.weights
-        if self.n > (most := max(MOST_OBJECTS, 2 * dimensions)):
+        if self.n > (most := max(_MOST_OBJECTS, 2 * dimensions)):
             self.n, self.weights = most, None
             seen = self.values if direct.weights is None else self.values[direct.weights > 0]
+            seen = seen if direct.extent[0] else seen[seen > 0]
             self.values = np.random.default_rng(0).choice(seen, pair_count(most))
         self.settings = Settings(
             method="classical" if problem.method.needs_features else given.method,
@@ -48,7 +48,8 @@ class Chance:
 
     def _permuted(self, random: np.random.Generator) -> Problem:
         values = self.values.copy()
-        seen = slice(None) if self.weights is None else self.weights > 0
+        # Zeros stay put: scattered about, they would chain all the objects into one.
+        seen = values > 0 if self.weights is None else (values > 0) & (self.weights > 0)
         values[seen] = random.permutation(values[seen])
         source = Pairs(self.n, frozen(values), complete=True)
         return Problem(Dataset(source, range(self.n), self.weights), self.settings)
@@ -80,7 +81,8 @@ def _rough_map(problem: Problem, k: int, random: np.random.Generator) -> Work[Fl
     if problem.method.fit != "stress":
         return (yield from fitting(problem))[0]
     terrain = Terrain(problem)
-    maps = starts.random_maps(random, int(np.clip(200 // n, 1, 8)), k, np.arange(n))
+    count = np.clip(600 // n, 1, 48) if k == 1 else np.clip(200 // n, 1, 8 if k == 2 else 3)
+    maps = starts.random_maps(random, int(count), k, np.arange(n))
     best = lowest_first((yield from terrain.approach(maps)))[0]
     # On a line points cannot pass each other, and have to be lifted over.
     for _ in range(_LIFTS if k == 1 else 0):
@@ -90,7 +92,9 @@ def _rough_map(problem: Problem, k: int, random: np.random.Generator) -> Work[Fl
 
 
 def share_of_chance(stress: Floats, permuted: Floats) -> tuple[float, bool]:
-    """Stress as a share of chance's in the first three dimensions, and whether that is noise."""
-    own, totals = stress[:3].sum(), permuted[:, :3].sum(axis=1)
+    """Stress as a share of chance's in two and three dimensions, and whether that is noise."""
+    # On a line, stress says more about the length of the search than about the data.
+    telling = slice(min(1, len(stress) - 1), 3)
+    own, totals = stress[telling].sum(), permuted[:, telling].sum(axis=1)
     margin = max(0.05 * totals.mean(), 3 * totals.std(ddof=1) if len(totals) > 1 else 0)
     return float(own / (totals.mean() or 1)), bool(own >= totals.mean() - margin)

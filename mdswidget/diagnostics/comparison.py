@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from mdswidget.arrays import Floats
 from mdswidget.diagnostics.measures import Measures
+from mdswidget.diagnostics.samples import sample_notes
 from mdswidget.diagnostics.study import Study, part
 from mdswidget.diagnostics.tables import table
 from mdswidget.diagnostics.trust import trust_and_continuity
@@ -100,8 +101,7 @@ class Comparison(Study):
             figures = yield from part(self._figures(measures), 2 * place + 1, 2 * len(self.names))
             row = dict(zip(_COLUMNS, (*figures, seconds), strict=True))
             self.entries[name] = Entry(problem, coordinates, report, row)
-            if self.yardstick.has_landmarks:
-                self.notes = (f"These figures are those of {len(scored[0]):,} sampled objects.",)
+            self.notes = sample_notes(measures)
 
     def _figures(self, measures: Measures) -> Work[tuple[float, ...]]:
         rows, pairs = measures.scored

@@ -34,13 +34,13 @@ class Groups:
         if by is None and (by := dataset.color) is None:
             raise InputError("The data have no groups. Give a group for each object.")
         codes, names = one_variable(by, dataset).factorize(sort=True)
-        whole = names.dtype.kind == "f" and (names % 1 == 0).all()
-        return cls(list(names.astype(int) if whole else names), codes)
+        return cls([int(x) if isinstance(x, float) and x.is_integer() else x for x in names], codes)
 
     @property
     def members(self) -> list[Ints]:
         order = np.argsort(self.codes, kind="stable")
-        return np.split(order, np.searchsorted(self.codes[order], np.arange(len(self.names))))[1:]
+        firsts = np.searchsorted(self.codes[order], np.arange(len(self.names)))
+        return [*np.split(order, firsts)[1:]]
 
     def centroids(self, coordinates: Floats) -> Floats:
         centroids = [coordinates[rows].mean(axis=0) for rows in self.members]

@@ -114,7 +114,10 @@ def _rows_named(target: Any, dataset: Dataset) -> Ints:
     """The objects that the target's labels name; all of them if it names too few to go by."""
     found = to_table(target)
     offered = [found.labels or (), *(found.as_labels(name) for name in found.text)]
-    named = max((np.flatnonzero(positions_of(dataset.labels, o) >= 0) for o in offered), key=len)
+    hits = [
+        np.flatnonzero(positions_of(dataset.labels, some) >= 0) for some in offered if len(some)
+    ]
+    named = max(hits, key=len, default=np.empty(0, int))
     return named if len(named) > 1 else np.arange(dataset.n)
 
 

@@ -29,7 +29,9 @@ def hull(points: Floats) -> Ints:
 
 def area(corners: Floats) -> float:
     x, y = (plane(corners) - plane(corners)[0]).T
-    return float(abs(x @ np.roll(y, -1) - y @ np.roll(x, -1)) / 2)
+    unit = power_of_two_above(np.abs([x, y]).max())
+    x, y = x / unit, y / unit
+    return float(abs(x @ np.roll(y, -1) - y @ np.roll(x, -1)) / 2) * unit * unit
 
 
 def ellipse_axes(covariances: Floats) -> tuple[Floats, Floats, Floats]:

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from mdswidget.diagnostics.measures import Measures
 from mdswidget.errors import InputError
 from mdswidget.fitting import Problem
 
@@ -29,6 +30,12 @@ def landmark_notes(problem: Problem) -> tuple[str, ...]:
     count, n = len(problem.rows), problem.dataset.n
     note = f"These figures are those of {count:,} landmarks among the {n:,} objects."
     return (note,) * problem.has_landmarks
+
+
+def sample_notes(measures: Measures) -> tuple[str, ...]:
+    if not measures.problem.has_landmarks:
+        return ()
+    return (f"These figures are those of {len(measures.scored[0]):,} sampled objects.",)
 
 
 def refuse_landmarks(problem: Problem, what: str) -> None:

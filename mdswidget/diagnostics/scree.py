@@ -9,7 +9,7 @@ from mdswidget.arrays import Floats
 from mdswidget.diagnostics.chance import Chance, default_permutations, share_of_chance
 from mdswidget.diagnostics.measures import Measures
 from mdswidget.diagnostics.notes import counted
-from mdswidget.diagnostics.samples import among_landmarks
+from mdswidget.diagnostics.samples import among_landmarks, sample_notes
 from mdswidget.diagnostics.study import Study, check_jobs, distributed, part
 from mdswidget.diagnostics.tables import table
 from mdswidget.errors import InputError
@@ -105,6 +105,7 @@ class Scree(Study):
             yield Update("Scoring", 0.6 + 0.4 * k / self.count)
             measures = Measures(problem, widest[:, :k])
             measures.scored = scored
+            self.notes = sample_notes(measures)
             self._record(measures)
 
     def _one_by_one(self) -> Work[None]:

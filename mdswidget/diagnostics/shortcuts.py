@@ -76,8 +76,10 @@ def suspects(graph: Graph) -> Ints:
     slots = np.argsort(edges.ravel(), kind="stable")
     begins = np.append(0, np.cumsum(np.bincount(edges.ravel(), minlength=graph.n)))
     far, edge_of = edges.ravel()[slots ^ 1], slots >> 1
-    usual = lengths[edge_of[np.minimum(begins[:-1] + _NEAREST, begins[1:]) - 1]][edges]
-    admitted = lengths <= _WELL_WITHIN * usual.min(axis=1)
+    reach = lengths[edge_of[np.minimum(begins[:-1] + _NEAREST, begins[1:]) - 1]]
+    usual, nearer = reach[edges], reach[edges].min(axis=1)
+    # In a crowded part, an edge may be longer than its ends' usual ones and still be ordinary.
+    admitted = lengths <= _WELL_WITHIN * np.clip(np.median(reach), nearer, 2 * nearer)
     scales = np.maximum(lengths, usual.max(axis=1))
     diameter = _search(graph, int(_search(graph, 0).argmax())).max()
     limits = np.clip(_SHARE_OF_DIAMETER * diameter, _MODEST * scales, _ROUND_A_HOLE * scales)

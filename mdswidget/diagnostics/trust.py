@@ -8,7 +8,7 @@ from mdswidget.fitting.report import Update, Work
 from mdswidget.geometry.neighbours import least_entries
 from mdswidget.geometry.pairs import Pairs, power_of_two_above, row_batches, rows_of
 
-_BATCHES_A_SLICE = 4
+_BATCHES_A_SLICE = 2
 
 
 @exact_kernel
@@ -39,7 +39,7 @@ def trust_and_continuity(pairs: Pairs, coordinates: Floats, k: int) -> Work[tupl
     def over(batch: slice) -> tuple[int, int]:
         own = everyone[batch]
         given, mapped = rows_of(pairs.values, n, own), cdist(points[own], points, "sqeuclidean")
-        unseen = (own - batch.start, own)
+        unseen: tuple[Ints, ...] = (own - batch.start, own)
         if pairs.weights is not None:
             unseen = np.nonzero(rows_of(pairs.weights, n, own) == 0)
         given[unseen] = mapped[unseen] = np.nan

@@ -50,7 +50,7 @@ def one_variable(given: Any, dataset: Dataset) -> "pd.Series":
     if isinstance(given, str):
         if given in dataset.colors:
             return table({given: dataset.colors[given]})[given]
-        values, names = _own_table(dataset, "") if dataset.kind == "features" else (None, [])
+        values, names = _own_table(dataset, "") if dataset.kind == "features" else (np.empty(0), [])
         if given not in names:
             raise unknown("column", given, [*dataset.colors, *names])
         return table({given: dense(values[:, [names.index(given)]])[:, 0]})[given]

@@ -8,6 +8,7 @@ import numpy as np
 from mdswidget.arrays import Floats, Ints, pair_members
 from mdswidget.compute import run_all
 from mdswidget.diagnostics.measures import Measures
+from mdswidget.diagnostics.samples import sample_notes
 from mdswidget.diagnostics.structure import least
 from mdswidget.diagnostics.study import Study
 from mdswidget.diagnostics.tables import by_end, table
@@ -65,5 +66,4 @@ class WorstPairs(Study):
             "residual": distance - disparity,
             "share": share,
         }
-        note = f"These are the worst among {len(self.measures.scored[0]):,} sampled objects."
-        return table(columns, notes=(note,) * problem.has_landmarks)
+        return table(columns, notes=sample_notes(self.measures))

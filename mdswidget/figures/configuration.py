@@ -142,7 +142,7 @@ def _draw_links(
     if path is not None:
         if not isinstance(path, tuple | list) or len(path) != 2:
             raise InputError(
-                f"path is a pair of labels, not {path!r}. To write a file, use the figure's savefig."
+                f"path is a pair of labels, not {path!r}. To write a file, use savefig."
             )
         rows, _ = shortcuts.shortest_path(problem, *map(problem.dataset.index_of, path))
         over.ax.plot(*over.points[rows].T, color=style.INK, lw=1.5, zorder=4)
@@ -154,4 +154,5 @@ def _draw_residuals(over: Overlays, solution: "Solution") -> None:
         raise InputError("Residuals are those of an alignment. Plot the result of `align`.")
     targets = over.projected(match.targets)
     over.segments(np.stack([over.points[match.rows], targets], axis=1), style.HIGHLIGHT, 0.9)
-    over.ax.scatter(*targets.T, 10, facecolors="none", edgecolors=style.HIGHLIGHT, linewidths=0.7)
+    x, y = targets.T
+    over.ax.scatter(x, y, 10, facecolors="none", edgecolors=style.HIGHLIGHT, linewidths=0.7)

@@ -20,7 +20,8 @@ _SIDES = np.array([(1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (-1, 1), (1, -1), (
 _GAPS = (4.5, 12.0, 21.0, 32.0)
 _POINT_RADIUS = 2.5
 # Costs, in places down the order of preference.
-_COVERING_A_POINT, _OUTWARD = 20, 12
+_COVERING_A_POINT, _CROSSING_A_LINE, _OUTWARD = 30, 7, 12
+_MOST_LINES, _DOTS_A_LINE = 200, 40
 
 
 def _overlaps(boxes: Floats, others: Floats) -> Floats:
@@ -35,8 +36,18 @@ class Labels(LineCollection):
     def __init__(self, ax: Axes, points: Floats) -> None:
         super().__init__([], colors=FAINT, linewidths=0.5, transform=IdentityTransform(), zorder=4)
         self._ax, self._points, self._labels = ax, points, list[tuple[Annotation, Floats]]()
+        self._lines = np.empty((0, 2))
         self.set_in_layout(False)
         ax.add_collection(self, autolim=False)
+
+    def avoid_points(self, points: Floats) -> None:
+        self._points = np.vstack([self._points, points])
+
+    def avoid_lines(self, ends: Floats) -> None:
+        """Where there are few enough for that to be possible."""
+        if len(ends) <= _MOST_LINES:
+            dots = np.linspace(ends[:, 0], ends[:, 1], _DOTS_A_LINE)
+            self._lines = np.vstack([self._lines, dots.reshape(-1, 2)])
 
     def add(
         self, names: Sequence[Any], positions: Floats, origin: Floats | None = None, **style: Any
@@ -55,6 +66,7 @@ class Labels(LineCollection):
         pixels, to_screen = renderer.points_to_pixels(1.0), self._ax.transData.transform
         frame, spots = self._ax.bbox.extents, to_screen(self._points)
         spots = np.hstack([spots - _POINT_RADIUS * pixels, spots + _POINT_RADIUS * pixels])
+        lines = np.tile(to_screen(self._lines), 2)
         sides, gaps = np.tile(_SIDES, (len(_GAPS), 1)), np.repeat(_GAPS, len(_SIDES))
         units = sides / np.linalg.norm(sides, axis=1, keepdims=True)
         steps = units * (gaps * pixels)[:, None]
@@ -62,7 +74,7 @@ class Labels(LineCollection):
         for label, away in self._labels:
             label.set_visible(True)
             anchor = to_screen(label.xy)
-            half = label.get_window_extent(renderer).size / 2 + 0.5 * pixels
+            half = np.divide(label.get_window_extent(renderer).size, 2) + 0.5 * pixels
             centres = anchor + steps + sides * half
             boxes = np.hstack([centres - half, centres + half])
             inside = (boxes[:, :2] >= frame[:2]).all(1) & (boxes[:, 2:] <= frame[2:]).all(1)
@@ -70,6 +82,9 @@ class Labels(LineCollection):
             near = spots[_overlaps(spots, reach[None]) > 0]
             costs = np.arange(len(boxes)) + _COVERING_A_POINT * _overlaps(boxes, near)
             costs = costs - _OUTWARD * (units @ away)
+            costs += _CROSSING_A_LINE * (_overlaps(boxes, lines) > 0)
+            midway = np.tile(anchor + steps / 2, 2)
+            costs += _COVERING_A_POINT * _overlaps(midway, taken)
             free = np.flatnonzero(inside & (_overlaps(boxes, taken) == 0))
             label.set_visible(len(free) > 0)
             if len(free):
@@ -77,6 +92,7 @@ class Labels(LineCollection):
                 label.set_position(tuple((centres[best] - anchor) / pixels))
                 taken = np.vstack([taken, boxes[best]])
                 if best >= len(_SIDES):
+                    taken = np.vstack([taken, midway[best]])
                     leaders.append([anchor + steps[best] * 0.2, anchor + steps[best]])
         self.set_segments(leaders)
         super().draw(renderer)

@@ -32,6 +32,7 @@ class Overlays:
         self.segments(self.points[ends], color, width)
 
     def segments(self, ends: Floats, color: str, width: float) -> None:
+        self.labels.avoid_lines(ends)
         many, segments = len(ends) > style.MOST_AS_VECTORS, list(ends)
         self.ax.add_collection(
             LineCollection(segments, colors=color, linewidths=width, zorder=2, rasterized=many)
@@ -56,7 +57,7 @@ class Overlays:
         return [named.names[row] for row in rows], positions[rows]
 
     def arrows(self, named: Named, color: str, most: int = 20) -> None:
-        """From the centre, the longest as long as the map is wide of it. Short ones give way."""
+        """From the centre, scaled together to suit the map. Only the longest are shown."""
         names, steps = self._known(named)
         lengths, centre = np.hypot(*steps.T), self.points.mean(axis=0)
         shown = np.argsort(-lengths, kind="stable")[: min(most, np.count_nonzero(lengths))]
@@ -69,11 +70,14 @@ class Overlays:
             arrow = FancyArrowPatch(centre, tip, arrowstyle="-|>", mutation_scale=8, **look)
             self.ax.add_artist(arrow)
         self.ax.update_datalim(tips)
+        self.labels.avoid_lines(np.stack(np.broadcast_arrays(centre, tips), axis=1))
         self.labels.add([names[row] for row in shown], tips, color=color, origin=centre)
 
     def places(self, named: Named, color: str) -> None:
         names, positions = self._known(named)
-        self.ax.scatter(*positions.T, 14, color=color, marker="+", linewidths=0.7, zorder=3)
+        x, y = positions.T
+        self.ax.scatter(x, y, 14, color=color, marker="+", linewidths=0.7, zorder=3)
+        self.labels.avoid_points(positions)
         # The outlying ones say most, and have room.
         shown = np.argsort(-np.hypot(*(positions - self.points.mean(axis=0)).T))[:_MOST_NAMED]
         look: dict[str, Any] = {"color": color, "fontsize": "x-small", "style": "italic"}

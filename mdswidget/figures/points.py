@@ -26,15 +26,16 @@ def draw_points(
 ) -> None:
     def scatter(rows: Any, **look: Any) -> Any:
         many = len(points) > style.MOST_AS_VECTORS
-        edge = {"edgecolors": "white", "linewidths": 0.3 * (len(points) <= 500)}
-        return ax.scatter(*points[rows].T, areas[rows], zorder=3, rasterized=many, **edge, **look)
+        edge: dict[str, Any] = {"edgecolors": "white", "linewidths": 0.3 * (len(points) <= 500)}
+        x, y = points[rows].T
+        return ax.scatter(x, y, areas[rows], zorder=3, rasterized=many, **edge, **look)
 
     color = dataset.color if color is None or color is True else color
     if color is None or color is False:
         scatter(slice(None), color=style.ACCENT)
         return
     variable = one_variable(color, dataset)
-    title = variable.name if isinstance(variable.name, str) and variable.name != "color" else ""
+    title = "" if variable.name in (0, "color", "value") else str(variable.name)
     if (unknown := variable.isna().to_numpy()).any():
         scatter(unknown, color="#cccccc")
     if variable.dtype.kind == "f":

@@ -1,5 +1,6 @@
 """The questions that users ask of a solution, each answered with a labelled table."""
 
+from dataclasses import dataclass
 from functools import cached_property
 from math import inf
 from typing import TYPE_CHECKING, Any
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 
+@dataclass(frozen=True, eq=False, repr=False)
 class Solution(Oriented):
     """A map and its figures. It never changes, and each figure is computed when first read."""
 
@@ -68,7 +70,7 @@ class Solution(Oriented):
         return table({"length": reach}, [dataset.labels[row] for row in rows])
 
     def groups(self, by: Any = None) -> "pd.DataFrame":
-        """Each group's centroid, hull area and 95% ellipse. By default the groups are the colours."""
+        """Each group's centroid, hull area and 95% ellipse. By default, those of the colours."""
         return Groups.of(by, self.problem.dataset).to_frame(self.coordinates)
 
     def permanova(

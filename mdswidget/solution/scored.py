@@ -99,7 +99,7 @@ class Scored:
     @property
     def eigenvalues(self) -> Floats | None:
         """Of the map's axes, for the methods that have them."""
-        values = self.report and self.report.eigenvalues
+        values = self.report.eigenvalues if self.report else None
         return None if values is None else frozen(values)
 
     @cached_property
@@ -148,7 +148,7 @@ class Scored:
     def counting(self) -> Work[Census | None]:
         """The census behind `minima`, a little at a time."""
         if "_census" not in self.__dict__:
-            endings = self.report and self.report.endings
+            endings = self.report.endings if self.report else None
             work = None if endings is None else census(self.problem, endings, self.coordinates)
             self.__dict__["_census"] = work and (yield from work)
         return self.__dict__["_census"]
@@ -175,4 +175,5 @@ class Scored:
     def summary(self) -> str:
         """A report of the fit, ending in a sentence for a methods section."""
         counted = finish(self.counting())
-        return summary(self.measures, self.report, counted and counted.successes, self.notes)
+        successes = counted.successes if counted else None
+        return summary(self.measures, self.report, successes, self.notes)
