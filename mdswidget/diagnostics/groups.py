@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from mdswidget.arrays import Floats, Ints, pair_count
-from mdswidget.compute import kernel, run_all, shares
+from mdswidget.compute import kernel
 from mdswidget.data import Dataset
 from mdswidget.data.pairs import among
 from mdswidget.diagnostics import outlines
@@ -94,10 +94,7 @@ class _Explained:
 
     def __call__(self, orders: Ints) -> Floats:
         groupings, sizes, sums = self.codes[orders], np.bincount(self.codes), np.zeros(len(orders))
-        run_all(
-            lambda some: _within(self.squares, groupings[some], sizes, sums[some]),
-            shares(len(orders), len(self.squares)),
-        )
+        _within(self.squares, groupings, sizes, sums)
         return 1 - sums[:, None]
 
 

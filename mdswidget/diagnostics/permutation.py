@@ -7,6 +7,7 @@ from math import inf
 import numpy as np
 
 from mdswidget.arrays import Floats, Ints
+from mdswidget.compute import run_all
 from mdswidget.diagnostics.study import Study, check_jobs, distributed
 from mdswidget.fitting.report import Update, Work
 from mdswidget.fitting.settings import whole_number
@@ -15,8 +16,8 @@ Statistic = Callable[[Ints], Floats]
 """Takes orders of the objects, one to a row, and gives a row of values from 0 to 1 for each."""
 
 _A_TASK = 250
-# In pair visits: about ten milliseconds.
-_A_SLICE = 30_000_000
+# In pair visits: a few milliseconds.
+_A_BATCH, _BATCHES_A_SLICE = 10_000_000, 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,14 +32,19 @@ class Shuffles:
     seed: int
 
     def __call__(self, number: int) -> Work[tuple[int, Ints]]:
-        random = np.random.default_rng([self.seed, number])
-        count, size = min(_A_TASK, self.total - number * _A_TASK), int(_A_SLICE // self.cost) or 1
-        reached = np.zeros(len(self.observed), int)
-        for first in range(0, count, size):
+        count = min(_A_TASK, self.total - number * _A_TASK)
+        size = int(np.clip(_A_BATCH // self.cost, 1, count))
+
+        def batch(first: int) -> Ints:
+            random = np.random.default_rng([self.seed, number, first])
             orders = np.tile(np.arange(self.n), (min(size, count - first), 1))
             values = self.statistic(random.permuted(orders, axis=1, out=orders))
-            reached += (values >= self.observed - 1e-12).sum(axis=0)
-            yield Update("Permuting", first / count)
+            return (values >= self.observed - 1e-12).sum(axis=0)
+
+        reached, firsts = np.zeros(len(self.observed), int), range(0, count, size)
+        for at in range(0, len(firsts), _BATCHES_A_SLICE):
+            reached += np.sum(run_all(batch, firsts[at : at + _BATCHES_A_SLICE]), axis=0)
+            yield Update("Permuting", at / len(firsts))
         return count, reached
 
 
