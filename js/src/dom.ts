@@ -16,14 +16,20 @@ export function setText(node: HTMLElement, text: string): void {
   if (node.textContent !== text) node.textContent = text;
 }
 
+/** Makes a function that says whether its values differ from those of the call before. */
+export function watchValues(): (values: unknown[]) => boolean {
+  let last: unknown[] = [];
+  return (values) => {
+    const changed = values.length !== last.length || values.some((value, i) => value !== last[i]);
+    last = values;
+    return changed;
+  };
+}
+
 /** Wraps `rebuild` so that it runs only for a list that differs from the last. */
 export function onNewList(rebuild: (items: string[]) => void): (items: string[]) => void {
-  let last = "[]";
-  return (items) => {
-    const key = JSON.stringify(items);
-    if (key !== last) rebuild(items);
-    last = key;
-  };
+  const hasChanged = watchValues();
+  return (items) => hasChanged(items) && rebuild(items);
 }
 
 const figures = new Intl.NumberFormat("en", { maximumSignificantDigits: 3 });

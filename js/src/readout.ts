@@ -46,7 +46,7 @@ export class Readout {
     setText(this.details, details);
     this.details.title = details.slice(3);
     const waiting = status?.activity || (readout ? "" : "Starting");
-    setText(this.activity, traffic === "stalled" && !status?.activity ? STALLED : waiting);
+    setText(this.activity, traffic === "stalled" ? STALLED : waiting);
     const progress = status?.progress ?? null;
     this.bar.hidden = progress === null;
     if (progress !== null) this.bar.value = progress;

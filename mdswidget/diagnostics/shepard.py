@@ -60,6 +60,7 @@ class Shepard:
         self.problem = problem
         self.pairs = pairs = problem.pairs
         self.is_sampled = pairs.observed > SAMPLE_SIZE
+        chosen: Ints
         if not self.is_sampled:
             chosen = np.arange(pairs.count) if pairs.weights is None else pairs.weights.nonzero()[0]
         else:
@@ -92,8 +93,8 @@ class Shepard:
         problem, rows = self.problem, self.problem.rows
         place = np.searchsorted(rows, point)
         if place < len(rows) and rows[place] == point:
-            others = np.delete(np.arange(len(rows)), place)
-            return self._listed(coordinates, self._observed(pair_index(len(rows), place, others)))
+            positions = pair_index(len(rows), place, np.delete(np.arange(len(rows)), place))
+            return self._listed(coordinates, self._observed(positions))
         # An object that is only placed on the map has no paths in the graph.
         others = rows[:0] if problem.method.uses_graph else rows
         own = np.full(len(others), point)
@@ -115,7 +116,7 @@ class Shepard:
             return count_cells(x, y, window, size).astype(np.int32), y.max(initial=0)
 
         counts, longest = zip(*run_all(over, list(pairs.small_blocks())), strict=True)
-        return sum(counts), max(longest)
+        return sum(counts, np.zeros((size, size), int)), max(longest)
 
     def sample_within(self, coordinates: Floats, region: Region) -> tuple[PairList, int]:
         """The sample's pairs in a region, and the number of all pairs that they stand for."""

@@ -2,6 +2,7 @@
 
 from collections import OrderedDict
 from dataclasses import replace
+from time import perf_counter
 from typing import Generic, TypeVar
 
 import numpy as np
@@ -17,6 +18,7 @@ _MAP_BYTES, _PROBLEM_BYTES = 100e6, 400e6
 _BYTES_A_PAIR = 14
 # A map whose size changes by more than this factor is in other units.
 _SAME_UNITS = 1.5
+_WATCHED_SECONDS = 0.1
 
 
 class Recent(Generic[Value]):
@@ -95,18 +97,29 @@ class Refit:
     def step(self, seconds: float) -> State | None:
         """The state with the best map so far, if that is a new one."""
         if self._found is None:
-            self.search.step(seconds)
+            self._search_for(seconds)
             fitted, report = self.search.coordinates, self.search.report
             if fitted is None or (fitted is self._last and report is None):
                 return None
             if report is None:
                 self._last = fitted
-                return self._overlaid(fitted)
+                # With no map before, it stands as the finished fit will.
+                first = self._before.coordinates is None
+                return self._overlaid(on_principal_axes(fitted) if first else fitted)
             self._found = fitted, report
             self._fits.maps.put(self._before.key, self._found, self._size(fitted, report))
         state = self._overlaid(self._found[0])
         relaxes = len(state.pinned) and self.search.problem.method.iterative
         return replace(state, pending="relax" if relaxes else None)
+
+    def _search_for(self, seconds: float) -> None:
+        """Someone who asks for short slices is watching, and gets the first map without delay."""
+        search, deadline = self.search, perf_counter() + seconds
+        if self._last is not None or seconds > _WATCHED_SECONDS:
+            search.step(seconds)
+            return
+        while search.coordinates is None and perf_counter() < deadline:
+            search.step(0)
 
     @staticmethod
     def _size(fitted: Floats, report: Report) -> int:

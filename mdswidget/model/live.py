@@ -45,10 +45,11 @@ class LiveMap(Motion):
         if changes.get("n_neighbors") is not None:
             changes.setdefault("radius", None)
         wanted = replace(state, settings=replace(state.settings, **changes), **measure)
-        fresh = state_of(self.fits.problem_for(wanted, self.problem))
-        if fresh.key != state.key:
+        problem = self.fits.problem_for(wanted, self.problem)
+        if (fresh := state_of(problem)).key != state.key:
             kept = {name: getattr(state, name) for name in ("coordinates", "pinned", "view")}
-            self._go(replace(fresh, **kept), gesture)
+            self.history.push(state, gesture)
+            self.enter(replace(fresh, **kept), problem)
 
     def restore(self, state: State) -> None:
         self._go(state)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from ipywidgets import Button, Dropdown, FloatSlider, HBox, IntSlider
+from ipywidgets import Button, Dropdown, HBox, IntSlider
 
 from mdswidget.fitting import METHODS, Problem
 from mdswidget.fitting.settings import MOST_FOR_TSNE
@@ -37,8 +37,8 @@ def _offer(menu: Dropdown, choices: list[tuple[str, Any]], value: Any) -> None:
 
 
 class Controls:
-    def __init__(self, model: Model) -> None:
-        self.model, self.live = model, model.live
+    def __init__(self, model: Model, answer: Callable[[], None]) -> None:
+        self.model, self.live, self._answer = model, model.live, answer
         live = self.live
         self._shown: object = None
         self._syncing = False
@@ -46,9 +46,8 @@ class Controls:
             "method": Dropdown(description="Method"),
             "n_components": IntSlider(min=1, description="Dimensions"),
             "n_neighbors": IntSlider(min=1, description="Neighbours"),
-            "perplexity": FloatSlider(
-                min=1, step=1, description="Perplexity", readout_format=".0f"
-            ),
+            # Not a which sends back its value with a rounding error when it is drawn.
+            "perplexity": IntSlider(min=1, description="Perplexity"),
             "metric": Dropdown(description="Metric"),
             "scale": Dropdown(description="Scale"),
         }
@@ -80,6 +79,7 @@ class Controls:
                     # A refused value must go back to what it was.
                     self._shown = None
                     act(None if change.new == _NONE else change.new)
+                    self._answer()
 
         control.observe(changed, "value")
 
@@ -128,7 +128,7 @@ class Controls:
         methods = [(METHODS[name].title, name) for name in offered_methods(problem)]
         _offer(self.settings["method"], methods, problem.settings.method)
         for name, end in _SLIDER_ENDS.items():
-            slider, value = self.settings[name], getattr(problem.settings, name)
+            slider, value = self.settings[name], round(getattr(problem.settings, name))
             slider.max = max(value, min(end, len(problem.rows) - 1))
             slider.value = value
         reveal(self.settings["n_neighbors"], method.uses_graph)

@@ -30,8 +30,8 @@ class Explorer(Model, VBox):
         super().__init__(problem)
         self._colored_by = self.color
         self.canvas = Canvas(messages.scene(problem.dataset, self.color))
-        self.controls = Controls(self)
         self.loop = FrameLoop(self, unit)
+        self.controls = Controls(self, self.loop.push)
         self.tab_bar = styled(row(self.panels.bar, styled(self.layers.button, "right")), "tabs")
         self.children = [
             *self.controls.rows,

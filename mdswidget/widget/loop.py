@@ -10,13 +10,14 @@ from mdswidget.compute import serial_blas
 from mdswidget.widget import messages
 from mdswidget.widget.focus import Focus, apply_input
 from mdswidget.widget.messages import Message
+from mdswidget.widget.parts import Same
 from mdswidget.widget.picture import Picture
 
 if TYPE_CHECKING:
     from mdswidget.widget.explorer import Explorer
 
 # Seconds of work in a frame. Nobody is pulling at a map that is being fitted, so that takes more.
-_DRAG_SLICE, _FIT_SLICE, _IDLE_SLICE = 0.004, 0.04, 0.02
+_DRAG_SLICE, _FIT_SLICE, _IDLE_SLICE = 0.003, 0.05, 0.02
 # A small map would settle within one frame, so its first steps are shown one by one.
 _SHOWN_STEPS, _STEP_SECONDS = 60, 0.025
 _COMPILING = "Compiling the solver, which happens only once"
@@ -44,14 +45,31 @@ class FrameLoop:
         self._steps_shown = 0
         # Until a browser has asked for a frame, there is none to wake.
         self._expected = True
+        self._watched = False
+        self._at_rest: object = None
         self._unsaved = False
         self.canvas.on_msg(lambda _, request, buffers: self.answer(request))
 
+    def _outlook(self) -> object:
+        """All that a frame depends on, besides the pointer."""
+        live, layers = self.live, self.explorer.layers
+        shown = (live.state, Same(live.selected), live.paused, live.halted, live.error)
+        extras = [(name, layers[name].version) for name in layers.names]
+        return shown, extras, self._wait()
+
     def wake(self) -> None:
-        """Have the browser ask for a frame, unless it is about to."""
-        if not self._expected:
+        """Have the browser ask for a frame, if there is news and it is not about to ask."""
+        if not self._expected and (self._at_rest is None or self._at_rest != self._outlook()):
             self._expected = True
             self.canvas.post({"type": "wake"})
+
+    def push(self) -> None:
+        """Answer a control with a frame at once, which saves the round trip of waking.
+
+        No backlog can build, since a control sends no new value until its last is handled.
+        """
+        if self._watched:
+            self.answer({"client": "", "id": 0, "full": False, "inputs": []})
 
     def answer(self, request: Message) -> None:
         began, explorer = perf_counter(), self.explorer
@@ -59,7 +77,7 @@ class FrameLoop:
             lambda: self.canvas.post({"type": "status", "status": messages.status(_COMPILING)})
         )
         with explorer.acting(wait=False):
-            self._expected = True
+            self._expected = self._watched = True
             with event.install_listener("numba:compile", compiling), serial_blas():
                 # Each stage runs even if one before it failed, so that the browser gets an answer.
                 for stage in (self._listen, self._work, self._draw):
@@ -70,13 +88,11 @@ class FrameLoop:
             self.picture.update_status()
             frame, wait = self._frame(request["full"]), self._wait()
             self.canvas.post(messages.reply(request, frame, perf_counter() - began, wait))
-            if wait is None and self._unsaved:
+            if wait is None and self._unsaved and self.live.held is None:
                 self._unsaved = False
                 self.canvas.settled = messages.pack(self.whole_frame())
-        # An observer may have changed the map after the answer was made.
-        self._expected = wait is not None
-        if self.live.working:
-            self.wake()
+            self._expected = wait is not None and bool(request["client"])
+            self._at_rest = self._outlook() if wait is None else None
 
     def _listen(self, request: Message) -> None:
         if request["full"]:
@@ -94,7 +110,7 @@ class FrameLoop:
         if not live.working or live.held is not None:
             self._steps_shown = 0
         if live.working and live.state.pending == "fit":
-            live.advance(_FIT_SLICE if live.has_map else _FIT_SLICE / 2)
+            live.advance(_FIT_SLICE)
         elif live.working and live.held is not None:
             live.advance(_DRAG_SLICE, most_steps=3)
         elif live.working:

@@ -14,7 +14,7 @@ from mdswidget.widget.messages import Message
 from mdswidget.widget.parts import Parts, Same
 
 # Exact figures of many pairs take a while, so they wait to see that the map stays at rest.
-REST_SECONDS = 0.3
+_REST_SECONDS, _REST_BEFORE_RANKING = 0.3, 1.0
 # A fit that is over sooner than this is not worth a progress bar.
 _PATIENCE_SECONDS = 0.4
 
@@ -28,7 +28,8 @@ class Picture:
         self._measured: object = None
         self._moved_at = monotonic()
         self._fitting_since: float | None = None
-        self._refining: Iterator[None] | None = None
+        self._refining: Iterator[float] | None = None
+        self._rest = _REST_SECONDS
         self._refined: Solution | None = None
 
     def update(self) -> None:
@@ -44,7 +45,7 @@ class Picture:
         diagram = self.diagram
         if not self.is_current:
             self._measured, self._moved_at = (live.revision, diagram), monotonic()
-            self._refined = self._refining = None
+            self._refined, self._refining, self._rest = None, None, _REST_SECONDS
             stress, curve = live.reading()
             parts.put("readout", moving_readout(live.problem, stress, self._notes))
             parts.put("shepard", diagram.part(live.coordinates, curve, moving=True))
@@ -87,7 +88,7 @@ class Picture:
             return None
         if self._refined is live.solution and self._refining is None:
             return None
-        return max(0.0, self._moved_at + REST_SECONDS - monotonic())
+        return max(0.0, self._moved_at + self._rest - monotonic())
 
     def refine(self) -> None:
         """One stage of replacing the quick figures by exact ones."""
@@ -97,17 +98,17 @@ class Picture:
             self._refining = self._stages(self._refined, self.diagram)
         # A stage that fails is not tried again.
         stages, self._refining = self._refining, None
-        for _ in stages or ():
-            self._refining = stages
-            break
+        if stages and (rest := next(stages, None)) is not None:
+            self._refining, self._rest = stages, rest
 
-    def _stages(self, solution: Solution, diagram: Diagram) -> Iterator[None]:
+    def _stages(self, solution: Solution, diagram: Diagram) -> Iterator[float]:
+        """Yields how long the map must have rested before the next stage."""
         self._notes = solution.notes
         self.parts.put("readout", settled_readout(solution))
         self.model.tell("stress", solution.stress)
-        yield
+        yield _REST_SECONDS
         self.parts.put("shepard", diagram.part(solution.coordinates, solution.curve, moving=False))
-        yield
+        yield _REST_BEFORE_RANKING
         spearman = spearman_text(solution, diagram.shepard)
         self.parts.put("readout", settled_readout(solution, spearman))
 

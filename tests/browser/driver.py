@@ -91,7 +91,8 @@ def lab_server(**environment):
                     return json.loads(text)["port"]
 
         try:
-            yield f"http://127.0.0.1:{wait_until(port, 'JupyterLab')}/lab/tree/map.ipynb?token={token}"
+            host = f"127.0.0.1:{wait_until(port, 'JupyterLab')}"
+            yield f"http://{host}/lab/tree/map.ipynb?token={token}"
         finally:
             server.terminate()
             try:
@@ -126,6 +127,10 @@ class Lab:
         self.page.wait_for_function(f"{kernel}?.connectionStatus === 'connected'")
         self.page.evaluate("jupyterapp.restored.then(() => {})")
         self.execute("")
+
+    def restart_kernel(self):
+        self.page.evaluate(f"{KERNEL}.restart()")
+        self.wait_for_kernel()
 
     def command(self, name, **arguments):
         script = "async ([name, given]) => { await jupyterapp.commands.execute(name, given) }"
@@ -175,10 +180,10 @@ class Lab:
 
 
 class View:
-    """One explorer on the page."""
+    """One explorer on the page. With no kernel behind it, `lab` is None."""
 
     def __init__(self, lab, root):
-        self.lab, self.root, self.mouse = lab, root, lab.page.mouse
+        self.lab, self.root, self.mouse = lab, root, root.page.mouse
         self.map = root.get_by_label("Configuration", exact=True)
         self.shepard = root.get_by_label("Shepard diagram", exact=True)
         self.stress = root.locator(".mds-stress")
@@ -187,7 +192,8 @@ class View:
         """Waits until the kernel has nothing more to send, and the map has stopped gliding."""
         expect(self.stress).to_contain_text("Stress")
         # What a control or a cell has set off is on its way once the kernel has answered this.
-        self.lab.execute("")
+        if self.lab:
+            self.lab.execute("")
         self.root.evaluate(
             """(root) => new Promise((done) => {
                 let calm = 0;
@@ -247,7 +253,8 @@ class View:
         """How many pixels are near to an (r, g, b) colour."""
         return canvas.evaluate(
             """(canvas, color) => {
-                const {data} = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+                const {width, height} = canvas;
+                const {data} = canvas.getContext("2d").getImageData(0, 0, width, height);
                 let count = 0;
                 for (let at = 0; at < data.length; at += 4)
                     count += color.every((value, i) => Math.abs(data[at + i] - value) < 45);

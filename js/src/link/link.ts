@@ -87,7 +87,7 @@ export class Link {
 
   private receive(message: Message): void {
     if (message.type === "status") {
-      clearTimeout(this.stallTimer);
+      this.watchForStall(10 * PATIENCE);
       this.receiver.setStatus(message.status);
       return;
     }
@@ -102,6 +102,8 @@ export class Link {
 
   private acknowledge({ id, spent, next }: Reply): void {
     const now = performance.now();
+    // A lost answer took its parts with it.
+    this.full ||= this.inFlight[0]?.id < id;
     while (this.inFlight.length && this.inFlight[0].id <= id) {
       const [{ sent, queue }] = this.inFlight.splice(0, 1);
       this.travelTimes = [...this.travelTimes.slice(-30), now - sent - spent];
@@ -109,7 +111,8 @@ export class Link {
     }
     // One slow frame, as when the kernel compiles, must not slow those after it.
     this.workTime = Math.min(spent, 2 * this.workTime + SHORTEST_GAP, 100);
-    this.due = next === null ? null : now + next;
+    this.due = this.full ? 0 : next === null ? null : now + next;
+    this.receiver.setTraffic("busy");
     this.watchForStall();
   }
 
@@ -117,7 +120,7 @@ export class Link {
   private get window(): number {
     if (!this.travelTimes.length) return 1;
     const journeys = Math.min(...this.travelTimes) / Math.max(this.workTime, SHORTEST_GAP);
-    return Math.min(MOST_IN_FLIGHT, Math.max(2, Math.round(1 + journeys)));
+    return Math.min(MOST_IN_FLIGHT, 1 + Math.floor(Math.max(0, journeys)));
   }
 
   private pump(): void {
@@ -149,11 +152,15 @@ export class Link {
     this.pump();
   }
 
-  private watchForStall(): void {
+  /** An answer can be lost, as to an interrupt, so the request is repeated, ever more rarely. */
+  private watchForStall(patience = PATIENCE): void {
     clearTimeout(this.stallTimer);
-    this.receiver.setTraffic("busy");
-    if (this.inFlight.length) {
-      this.stallTimer = setTimeout(() => this.receiver.setTraffic("stalled"), PATIENCE);
-    }
+    if (!this.inFlight.length) return;
+    this.stallTimer = setTimeout(() => {
+      this.receiver.setTraffic("stalled");
+      if (!this.views) return;
+      if (patience > PATIENCE) this.request();
+      this.watchForStall(2 * patience);
+    }, patience);
   }
 }

@@ -1,6 +1,6 @@
 /** What the two plots share: a sharp canvas, redrawn only on need, a heading and a tooltip. */
 
-import { element, setText } from "../dom";
+import { element, setText, watchValues } from "../dom";
 import type { Store } from "../store";
 import type { Theme } from "../theme";
 
@@ -54,7 +54,7 @@ export abstract class Plot {
   private readonly tooltip = element("div", "tooltip");
   private theme: Theme | null = null;
   private scheduled = false;
-  private drawnFrom: unknown[] = [];
+  private readonly hasChanged = watchValues();
   width = 0;
   height = 0;
 
@@ -83,10 +83,7 @@ export abstract class Plot {
   protected abstract draw(theme: Theme): void;
 
   update(): void {
-    const inputs = this.inputs();
-    const same = (input: unknown, i: number) => input === this.drawnFrom[i];
-    if (inputs.length !== this.drawnFrom.length || !inputs.every(same)) this.redraw();
-    this.drawnFrom = inputs;
+    if (this.hasChanged(this.inputs())) this.redraw();
   }
 
   restyle(theme: Theme): void {

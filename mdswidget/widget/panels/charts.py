@@ -15,7 +15,6 @@ BLUE, ORANGE, GREEN, PURPLE, GREY = "#2b8fcc", "#e8702a", "#009e73", "#cc79a7", 
 def axis(scale: Scale, label: str = "", side: str = "bottom", **options: Any) -> Axis:
     upright = side in ("left", "right")
     defaults = {
-        "orientation": "vertical" if upright else "horizontal",
         "grid_lines": "solid" if upright else "none",
         "label_offset": "42px" if upright else "30px",
     }

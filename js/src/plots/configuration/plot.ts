@@ -78,7 +78,8 @@ export class ConfigurationPlot extends Plot {
     this.radius = pointRadius(store.scene.count, projection.zoom.k);
     const style = this.pointStyle(theme, map);
     const many = store.scene.count > MOST_CIRCLES;
-    if (many) this.raster.draw(pen, theme, projection, style);
+    const looks = [store.scene, store.parts.selected, style.sizes];
+    if (many) this.raster.draw(pen, theme, projection, style, looks);
     drawMarks(pen, theme, store, projection, "under");
     this.drawPairs(theme);
     if (!many) drawCircles(pen, theme, projection, style);
@@ -189,7 +190,9 @@ export class ConfigurationPlot extends Plot {
     const { coloring } = scene;
     const facts = [
       scene.labels ? store.label(hovered) : `Row ${hovered}`,
-      coloring && "categories" in coloring && coloring.categories[coloring.codes[hovered]],
+      coloring &&
+        "categories" in coloring &&
+        `${coloring.name}: ${coloring.categories[coloring.codes[hovered]]}`,
       map.omitted.includes(hovered) && "left out",
       !scene.offline && map.pinned.includes(hovered) && "double-click to release",
       this.refused !== null && scene.offline,

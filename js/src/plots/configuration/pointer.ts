@@ -67,7 +67,7 @@ export class Pointer {
   private down(event: PointerEvent): void {
     const { canvas, store, tools } = this.plot;
     if (event.button !== 0 || !event.isPrimary || !store.parts.map) return;
-    canvas.focus({ preventScroll: true });
+    canvas.focus({ preventScroll: true, focusVisible: false } as FocusOptions);
     canvas.setPointerCapture(event.pointerId);
     const spot = this.plot.spotOf(event);
     const point = this.pointAt(event);

@@ -1,6 +1,7 @@
 /** The points themselves: circles while they are few, and pixels set by hand when many. */
 
 import { rgb } from "d3-color";
+import { watchValues } from "../../dom";
 import type { Theme } from "../../theme";
 import { addCircle, type Pen } from "../plot";
 import type { Projection } from "./projection";
@@ -19,7 +20,7 @@ export const MOST_CIRCLES = 700;
 const FAINT = 0.18;
 
 export function pointRadius(count: number, zoom: number): number {
-  return Math.max(0.8, Math.min(4.5, 14 * (count / zoom) ** -0.25));
+  return Math.max(0.6, Math.min(4.5, 16 * (count / zoom) ** -0.28));
 }
 
 export function drawCircles(pen: Pen, theme: Theme, { x, y }: Projection, style: PointStyle): void {
@@ -38,17 +39,25 @@ export function drawCircles(pen: Pen, theme: Theme, { x, y }: Projection, style:
 
 export class Raster {
   private image = new ImageData(1, 1);
+  private readonly hasChanged = watchValues();
 
   /** Covers the whole canvas, background included. */
-  draw(pen: Pen, theme: Theme, { x, y }: Projection, style: PointStyle): void {
+  draw(pen: Pen, theme: Theme, projection: Projection, style: PointStyle, inputs: unknown[]): void {
+    if (this.hasChanged([theme, projection.version, ...inputs])) {
+      this.fill(pen, theme, projection, style);
+    }
+    pen.putImageData(this.image, 0, 0);
+  }
+
+  private fill(pen: Pen, theme: Theme, { x, y }: Projection, style: PointStyle): void {
     const { width, height } = pen.canvas;
     if (this.image.width !== width || this.image.height !== height) {
       this.image = new ImageData(width, height);
     }
-    const { data } = this.image;
+    const bytes = new Uint8Array(this.image.data.buffer);
     const ground = rgb(theme.background);
-    data.set([ground.r, ground.g, ground.b, 255]);
-    const pixels = new Uint32Array(data.buffer);
+    bytes.set([ground.r, ground.g, ground.b, 255]);
+    const pixels = new Uint32Array(bytes.buffer);
     pixels.fill(pixels[0]);
     const colors = [theme.muted, ...style.colors].map((color) => rgb(color));
     const ratio = pen.getTransform().a;
@@ -68,12 +77,11 @@ export class Raster {
           if (cover <= 0) continue;
           const share = opacity * Math.min(1, cover);
           const at = 4 * (row * width + column);
-          data[at] += (r - data[at]) * share;
-          data[at + 1] += (g - data[at + 1]) * share;
-          data[at + 2] += (b - data[at + 2]) * share;
+          bytes[at] += (r - bytes[at]) * share + 0.5;
+          bytes[at + 1] += (g - bytes[at + 1]) * share + 0.5;
+          bytes[at + 2] += (b - bytes[at + 2]) * share + 0.5;
         }
       }
     }
-    pen.putImageData(this.image, 0, 0);
   }
 }

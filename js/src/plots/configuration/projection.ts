@@ -1,6 +1,7 @@
 /** From map coordinates to pixels: the plane of view, the glide to new places, and the zoom. */
 
 import { type ZoomTransform, zoomIdentity } from "d3-zoom";
+import { watchValues } from "../../dom";
 import type { MapPart } from "../../link/messages";
 import type { Store } from "../../store";
 import type { Spot } from "../plot";
@@ -9,6 +10,8 @@ import type { Spot } from "../plot";
 const MORPH = 110;
 const SMOOTH = 25;
 const PADDING = 30;
+/** More points than this take too long to paint for smoothing to be worth it. */
+const MOST_SMOOTHED = 20_000;
 const calm = matchMedia("(prefers-reduced-motion: reduce)");
 
 export class Projection {
@@ -18,6 +21,9 @@ export class Projection {
   zoom: ZoomTransform = zoomIdentity;
   /** Pixels for a unit of the map. The same on both axes, always. */
   scale = 1;
+  /** Rises whenever more has moved than a single held point. */
+  version = 0;
+  private readonly hasChanged = watchValues();
   private origin: Spot = [0, 0];
   private view: number[] = [];
   /** Points in the plane of view, and the middle and size of the framing: now, and bound for. */
@@ -58,8 +64,12 @@ export class Projection {
     const now = performance.now();
     const elapsed = now - (this.lastTime ?? now - 16);
     const eased = 1 - Math.exp(-elapsed / (this.morphing ? MORPH : SMOOTH));
-    const share = resized || calm.matches ? 1 : eased;
+    const abrupt = resized || calm.matches || (count > MOST_SMOOTHED && !this.morphing);
+    const share = abrupt ? 1 : eased;
     const moving = this.glide(turning ? 1 : share, share, Math.max(width, height));
+    const carried = hold && hold.group.length > 1 ? hold : hold?.point;
+    const inputs = [map, String(this.view), this.zoom, String(this.framing), carried];
+    if (this.hasChanged(inputs) || moving || this.lastTime !== null) this.version++;
     this.lastTime = moving ? now : null;
     this.morphing &&= moving;
     this.place(count, width, height);

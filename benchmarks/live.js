@@ -1,0 +1,41 @@
+// Runs in the page before JupyterLab: delays the kernel's socket, and times what passes over it.
+
+const probe = { delay: 0, moves: [], keys: [], requests: [], frames: [] };
+window.probe = probe;
+
+const later = (action) => (probe.delay ? setTimeout(action, probe.delay / 2) : action());
+window.WebSocket = class extends WebSocket {
+  send(data) {
+    later(() => super.send(data));
+  }
+  set onmessage(handler) {
+    super.onmessage = handler && ((event) => later(() => handler(event)));
+  }
+};
+
+addEventListener("pointermove", (event) => event.buttons && probe.moves.push(event.timeStamp), true);
+addEventListener("keydown", (event) => probe.keys.push(event.timeStamp), true);
+
+probe.listen = (kernel) =>
+  kernel.anyMessage.connect((_, { msg }) => {
+    const content = msg.content.data?.content;
+    const time = performance.now();
+    if (content?.inputs?.some((input) => input.type === "hold")) {
+      probe.requests.push({ id: content.id, time });
+    } else if (content?.type === "frame") {
+      probe.frames.push({ id: content.id, time, map: "map" in content.frame.parts });
+    }
+  });
+
+// The map marks itself busy or not each time that it is painted.
+probe.begin = (canvas) => {
+  probe.painting?.disconnect();
+  Object.assign(probe, { moves: [], keys: [], requests: [], frames: [], paints: [] });
+  probe.painting = new MutationObserver(() => probe.paints.push(performance.now()));
+  probe.painting.observe(canvas, { attributeFilter: ["aria-busy"] });
+};
+
+probe.end = () => {
+  const { moves, keys, requests, frames, paints } = probe;
+  return { moves, keys, requests, frames, paints };
+};
