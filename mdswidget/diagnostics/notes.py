@@ -149,8 +149,8 @@ def _classical(measures: Measures, report: Report | None) -> Iterator[str]:
     direct = not problem.method.uses_graph and not problem.by_components
     if not problem.by_components and not problem.subjects.all_observed:
         yield (
-            f"{problem.method.title} needs every pair, so the missing ones were filled in by shortest "
-            'paths through the others. method="metric" leaves them out instead.'
+            f"{problem.method.title} needs every pair, so the missing ones were filled in by "
+            'shortest paths through the others. method="metric" leaves them out instead.'
         )
     if (weights := problem.dataset.weights) is not None and np.ptp(weights[weights > 0]):
         yield (
