@@ -40,7 +40,7 @@ class Motion:
         """Whether a fit was stopped by hand. One that is asked for while paused still runs."""
         self.error = ""
         self.trace: deque[float] = deque(maxlen=TRACE_LENGTH)
-        """The stress of each map that was shown."""
+        """The stress of each map that was shown since the first fit ended."""
         self._good: State | None = None
         self._warm = False
         self._refit: Refit | None = None
@@ -149,7 +149,7 @@ class Motion:
     def reading(self) -> tuple[float, Curve]:
         """Stress and the fitted curve as the descent sees them: quick enough for every frame."""
         stress, curve = self.relaxation.stress, self.relaxation.curve
-        if self._traced != self.revision:
+        if self._traced != self.revision and self._good is not None:
             self._traced = self.revision
             self.trace.append(stress)
         return stress, curve

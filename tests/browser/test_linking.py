@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from scipy.spatial.distance import squareform
 
 import mdswidget as mds
-from tests.browser.driver import wait_until
+from tests.browser.launch import wait_until
 
 HIGHLIGHT = (213, 94, 0)
 

@@ -3,7 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driver import KERNEL, wait_until
+from tests.browser.driver import KERNEL
+from tests.browser.launch import wait_until
 
 POINT = (20, 125, 184)
 
@@ -25,13 +26,12 @@ def test_the_canvases_follow_the_theme(lab, cities):
         return all(cities.count_pixels(c, color) > 80_000 for c in (cities.map, cities.shepard))
 
     assert mostly((255, 255, 255))
-    lab.command("apputils:change-theme", theme="JupyterLab Dark")
+    lab.set_theme("JupyterLab Dark")
     try:
         wait_until(lambda: mostly((17, 17, 17)), "dark canvases")
     finally:
-        lab.command("apputils:change-theme", theme="JupyterLab Light")
-        wait_until(lambda: mostly((255, 255, 255)), "light canvases")
-        expect(lab.page.locator("#jupyterlab-splash")).to_have_count(0)
+        lab.set_theme("JupyterLab Light")
+    wait_until(lambda: mostly((255, 255, 255)), "light canvases")
 
 
 def test_text_stays_text(lab):

@@ -132,7 +132,7 @@ export class ConfigurationPlot extends Plot {
     const brushed = brushedPairs(store);
     if (brushed) {
       pen.lineWidth = 1;
-      pen.globalAlpha = Math.max(0.08, Math.min(0.8, 5 / Math.sqrt(brushed.indices.length)));
+      pen.globalAlpha = Math.min(0.8, 8 * brushed.indices.length ** -0.7);
       for (const i of brushed.indices) join(brushed.pairs.first[i], brushed.pairs.second[i]);
       pen.globalAlpha = 1;
     }

@@ -62,9 +62,11 @@ export class Raster {
     const colors = [theme.muted, ...style.colors].map((color) => rgb(color));
     const ratio = pen.getTransform().a;
     const { radius, sizes, codes, faint } = style;
+    // The denser the crowd, the smaller and fainter its points, so that its shape shows.
+    const solid = Math.min(0.85, 0.55 * radius);
     for (let i = 0; i < x.length; i++) {
       const { r, g, b } = colors[codes ? codes[i] + 1 : 1];
-      const opacity = faint?.[i] ? FAINT / 2 : 0.85;
+      const opacity = faint?.[i] ? solid * FAINT : solid;
       const edge = radius * (sizes ? sizes[i] : 1) * ratio + 0.5;
       const across = x[i] * ratio - 0.5;
       const down = y[i] * ratio - 0.5;
