@@ -85,6 +85,7 @@ def _dragging(lab: Lab) -> Iterator[Row]:
         view = lab.explore(f"data, {method!r}, n_init=1", _CLUSTERS.format(n=2000))
         yield from _drag_rows(view, f"drag, 2,000, {method}", "≥ 30", "≤ 50")
     lab.page.evaluate("probe.delay = 100")
+    view = lab.explore("data, n_init=1")
     yield from _drag_rows(view, "drag, 2,000, metric, 100 ms added", "≥ 30")
     lab.page.evaluate("probe.delay = 0")
     for n, frames in ((10_000, "≥ 10"), (100_000, "")):

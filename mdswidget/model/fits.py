@@ -18,7 +18,7 @@ _MAP_BYTES, _PROBLEM_BYTES = 100e6, 400e6
 _BYTES_A_PAIR = 14
 # A map whose size changes by more than this factor is in other units.
 _SAME_UNITS = 1.5
-_WATCHED_SECONDS = 0.1
+_WATCHED_SECONDS = 0.15
 
 
 class Recent(Generic[Value]):

@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
 # Seconds of work in a frame. Nobody is pulling at a map that is being fitted, so that takes more.
 _DRAG_SLICE, _FIT_SLICE, _IDLE_SLICE = 0.003, 0.05, 0.02
+# Until there is a map to show, an answer only costs time.
+_FIRST_MAP_SLICE = 0.15
 # A small map would settle within one frame, so its first steps are shown one by one.
 _SHOWN_STEPS, _STEP_SECONDS = 60, 0.025
 _COMPILING = "Compiling the solver, which happens only once"
@@ -110,7 +112,7 @@ class FrameLoop:
         if not live.working or live.held is not None:
             self._steps_shown = 0
         if live.working and live.state.pending == "fit":
-            live.advance(_FIT_SLICE)
+            live.advance(_FIT_SLICE if live.has_map else _FIRST_MAP_SLICE)
         elif live.working and live.held is not None:
             live.advance(_DRAG_SLICE, most_steps=3)
         elif live.working:

@@ -106,7 +106,7 @@ export class Link {
     this.full ||= this.inFlight[0]?.id < id;
     while (this.inFlight.length && this.inFlight[0].id <= id) {
       const [{ sent, queue }] = this.inFlight.splice(0, 1);
-      this.travelTimes = [...this.travelTimes.slice(-30), now - sent - spent];
+      this.travelTimes = [...this.travelTimes.slice(-10), now - sent - spent];
       for (const entry of queue) entry.answered?.();
     }
     // One slow frame, as when the kernel compiles, must not slow those after it.
