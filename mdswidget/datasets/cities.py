@@ -47,4 +47,6 @@ def european_cities() -> pd.DataFrame:
     places = np.column_stack([ring * np.cos(longitude), ring * np.sin(longitude), np.sin(latitude)])
     chords = np.linalg.norm(places[:, None] - places, axis=2)
     kilometres = np.round(2 * _EARTH_RADIUS_KM * np.arcsin(chords / 2))
-    return pd.DataFrame(kilometres, index=list(_LOCATIONS), columns=list(_LOCATIONS))
+    distances = pd.DataFrame(kilometres, index=list(_LOCATIONS), columns=list(_LOCATIONS))
+    distances.attrs["unit"] = "km"
+    return distances

@@ -19,7 +19,7 @@ from mdswidget.solution import Solution
 
 
 def _setting(name: str) -> Derived:
-    def read(model: "Model") -> Any:
+    def read(model: "Traits") -> Any:
         state = model.live.state
         return getattr(state if name in ("metric", "scale") else state.settings, name)
 
@@ -39,7 +39,7 @@ class _Finishing:
             self.progress, self.activity = search.progress, search.activity
 
 
-class Model(Observed):
+class Traits(Observed):
     """A bad value raises `InputError` and changes nothing. Fits wait until they are needed."""
 
     method = _setting("method")
@@ -137,21 +137,6 @@ class Model(Observed):
         """Unpin these objects, or all of them."""
         with self.acting():
             self.live.release(self._rows(labels) if labels else None)
-
-    def turn(self, degrees: float) -> None:
-        """Turn the map anticlockwise."""
-        with self.acting():
-            if not isinstance(degrees, Real) or not isfinite(degrees) or self.n_components < 2:
-                raise InputError("A turn takes a number of degrees, and at least 2 dimensions.")
-            cos, sin = np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
-            self._finish()
-            self.live.turn(np.array([[cos, sin, 0], [-sin, cos, 0], [0, 0, 1]]))
-
-    def flip(self) -> None:
-        """Mirror the map from left to right."""
-        with self.acting():
-            self._finish()
-            self.live.turn(np.diag([-1.0, 1, 1]))
 
     def shuffle(self) -> None:
         """Scatter the free points, from where they find their way down again."""

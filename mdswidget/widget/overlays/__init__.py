@@ -1,8 +1,6 @@
-"""Marks drawn on the map, off until asked for. A new overlay is a class and a row of this table."""
+"""Marks drawn on the map, off until asked for. A new overlay is a class and a row of a table."""
 
-from mdswidget.widget.overlays.nearest import Nearest
-from mdswidget.widget.overlays.overlay import Overlay
+from mdswidget.widget.overlays.causes import CAUSES
+from mdswidget.widget.overlays.meaning import MEANING
 
-OVERLAYS: dict[str, type[Overlay]] = {
-    "nearest": Nearest,
-}
+OVERLAYS = CAUSES | MEANING
