@@ -5,7 +5,8 @@ import pytest
 from ipywidgets import Label
 
 import mdswidget as mds
-from mdswidget.widget.overlays import OVERLAYS, Overlay, marks
+from mdswidget.widget.overlays import OVERLAYS, marks
+from mdswidget.widget.overlays.overlay import Overlay
 from mdswidget.widget.panels import PANELS, Panel
 
 
