@@ -40,7 +40,7 @@ def coordinates_of(given: Any, dataset: Dataset, name: str = "coordinates") -> F
     """Someone's map of these objects, matched to them by label if it has labels."""
     if isinstance(given, Solution):
         given = given.to_frame()
-    frame = read_variables(given, dataset).select_dtypes("number")
+    frame = read_variables(given, dataset, f"the {name}").select_dtypes("number")
     coordinates = frame.to_numpy(float, copy=True)
     if not coordinates.size:
         raise InputError(f"The {name} have no columns of numbers.")

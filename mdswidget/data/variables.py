@@ -28,7 +28,9 @@ def _labelled(table: Table, labels: Labels) -> Table:
     return find_labels(table) if len(table.text) + table.values.shape[1] > 1 else table
 
 
-def read_variables(table: Any, dataset: Dataset) -> "pd.DataFrame":
+def read_variables(
+    table: Any, dataset: Dataset, what: str = "the table of variables"
+) -> "pd.DataFrame":
     """A frame with a row for each object: numbers as float64, and text as categories.
 
     Rows are matched by label where the table has labels, and otherwise by position.
@@ -45,7 +47,7 @@ def read_variables(table: Any, dataset: Dataset) -> "pd.DataFrame":
     found = _labelled(found, dataset.labels)
     if not found.values.shape[1] and not found.text:
         raise InputError("The table of variables has no columns.")
-    rows = by_label_or_position(dataset.labels, found.labels, len(found), "the table of variables")
+    rows = by_label_or_position(dataset.labels, found.labels, len(found), what)
     index = pd.Index(dataset.labels, tupleize_cols=False)
     values = np.array(dense(found.values[rows]), np.float64)
     frame = pd.DataFrame(values, index, pd.Index(found.column_names, tupleize_cols=False))

@@ -119,6 +119,16 @@ def test_a_column_that_counts_the_rows_is_no_feature():
     assert "counts the rows" in dataset.notes[0]
 
 
+def test_numbers_with_units_are_never_taken_for_categories_in_silence():
+    with pytest.raises(InputError, match="3 km"):
+        read_text(",A,B,C\nA,0,3 km,4 km\nB,3 km,0,5 km\nC,4 km,5 km,0\n")
+
+
+def test_a_table_with_samples_in_its_columns_is_pointed_out():
+    counts = read_text("# From biom\n#OTU ID\tS1\tS2\nx\t1\t0\ny\t0\t5\nz\t9\t2\n")
+    assert "transpose" in counts.notes[0]
+
+
 def test_a_hole_in_a_triangle_is_a_missing_pair():
     dataset = read_text("A\nB,3\nC,,5\nD,6,7,8\n")
     assert_array_equal(dataset.dissimilarities, [3, np.nan, 6, 5, 7, 8])

@@ -109,11 +109,20 @@ def table_of_columns(region: Region) -> Table:
     table = Table(grid.numbers_in(body, numeric), names, None, text, spelling=spelling)
     table = replace(table, headed=header is not None)
     for name, cells in list(text.items())[1 if is_text[0] else 0 :]:
-        if np.mean([bool(_WITH_UNIT.fullmatch(cell or "")) for cell in cells[:100]]) > 0.7:
+        # A zero needs no unit.
+        given = [cell for cell in cells[:100] if cell not in (None, "0")]
+        measured = [cell for cell in given if _WITH_UNIT.fullmatch(cell)]
+        if len(measured) > 0.7 * len(given):
             raise InputError(
-                f"Column {name} holds numbers with units, such as {next(filter(None, cells))!r}. "
+                f"Column {name} holds numbers with units, such as {measured[0]!r}. "
                 "Remove the units, or put a letter first if these are categories."
             )
+    if headings[0].lstrip("#") in ("OTU ID", "Feature ID"):
+        note = (
+            "This looks like a QIIME table, with a sample in each column, but it is the rows that "
+            "are mapped. To map the samples, transpose it."
+        )
+        table = replace(table, notes=(*table.notes, note))
     # mothur's tables of counts carry two columns that are no counts.
     if names[:2] == ["label", "numOtus"]:
         return table.without("label").without("numOtus")
