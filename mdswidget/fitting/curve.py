@@ -97,9 +97,9 @@ def moments_of(dissimilarities: Floats, distances: Floats, weights: Floats | Non
         mass, x, y = weights.sum(dtype=float), weights * dissimilarities, weights * distances
     sums = (
         mass,
-        x.sum(),
+        np.einsum("p->", x),
         np.vecdot(x, dissimilarities),
-        y.sum(axis=-1),
+        np.einsum("...p->...", y),
         np.vecdot(y, dissimilarities),
         np.vecdot(y, distances),
     )

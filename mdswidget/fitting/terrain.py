@@ -108,12 +108,16 @@ class Terrain:
 
     def approach(self, maps: Floats, warm_up: bool = True) -> Work[list[Ending]]:
         """Descend far enough to tell which minimum each map is in."""
-        if warm_up and self.model != "ratio" and self.pairs.n > 200:
-            # A ratio fit to the ranks gets most of the way at a fraction of the cost.
-            work = self._descend(RatioStress(self.pairs.by_rank()), maps, 2e-3, 30)
+        k = self.problem.k
+        most_steps = 25 * k if self.small else 150
+        # A ratio fit to the ranks gets most of the way at a fraction of the cost. Among few
+        # objects it also narrows the choice of minima, which only the plane can afford.
+        if warm_up and self.model != "ratio" and (k == 2 or self.pairs.n > 200):
+            warming = 8 if self.small else 30
+            work = self._descend(RatioStress(self.pairs.by_rank()), maps, 2e-3, warming)
             warmed = yield from staged(work, 0, 0.2)
             maps = np.array([ending.points for ending in warmed])
-        most_steps = 25 * self.problem.k if self.small else 150
+            most_steps = 30 if self.small else most_steps
         work = self._descend(self.rough, maps, _ROUGH_TOLERANCE, most_steps)
         return (yield from staged(work, 0.2, 1))
 

@@ -74,7 +74,7 @@ FEATURES = {
     "BIOM": (
         "# From biom\n#OTU ID\ta\tb\ttaxonomy\n7\t1\t2\tk; p\n8\t4\t0\tk; q\n9\t2\t7\tk; p\n",
         "789",
-        None,
+        "transpose",
     ),
     "QIIME 2": (
         "#SampleID\ta\tb\n#q2:types\tnumeric\tnumeric\nx\t1\t2\ny\t4\t0\nz\t2\t7\n",
@@ -122,11 +122,6 @@ def test_a_column_that_counts_the_rows_is_no_feature():
 def test_numbers_with_units_are_never_taken_for_categories_in_silence():
     with pytest.raises(InputError, match="3 km"):
         read_text(",A,B,C\nA,0,3 km,4 km\nB,3 km,0,5 km\nC,4 km,5 km,0\n")
-
-
-def test_a_table_with_samples_in_its_columns_is_pointed_out():
-    counts = read_text("# From biom\n#OTU ID\tS1\tS2\nx\t1\t0\ny\t0\t5\nz\t9\t2\n")
-    assert "transpose" in counts.notes[0]
 
 
 def test_a_hole_in_a_triangle_is_a_missing_pair():
