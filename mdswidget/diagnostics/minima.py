@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mdswidget.arrays import Floats
+from mdswidget.arrays import Floats, Ints
 from mdswidget.fitting import Problem
 from mdswidget.fitting.report import Work
 from mdswidget.fitting.terrain import Terrain
-from mdswidget.geometry.alignment import disparity
+from mdswidget.geometry.alignment import align, disparity
 
 # Maps whose Procrustes disparity is below this are one minimum. Among many objects a few always
 # sit in other hollows, so there it is the arrangement as a whole that counts.
@@ -53,3 +53,14 @@ def census(problem: Problem, endings: Floats, fitted: Floats) -> Work[Census]:
         else:
             known.found += count
     return Census(minima, sum(end.value <= alike for end in finished))
+
+
+def changed_sides(before: Floats, after: Floats) -> Ints:
+    """The points that lie elsewhere on the second of two maps, the farthest first.
+
+    They moved a quarter of the map's radius or, if few go that far, half as far as any.
+    """
+    moves = np.linalg.norm(align(after, before) - before, axis=1)
+    radius = np.linalg.norm(before.std(axis=0))
+    least = np.clip(moves.max() / 2, 0.02 * radius, 0.25 * radius)
+    return np.argsort(-moves)[: np.count_nonzero(moves > least)]

@@ -27,17 +27,12 @@ def least_stress(problem: Problem, warm: Floats | None) -> Work[tuple[Floats, Re
         start = terrain.loosened(starts.given_start(problem, warm))
         finalists = yield from staged(terrain.approach(start[None], warm_up=False), 0, 0.1)
         terrain.watched = False
-    first = yield from terrain.first_start()
+    first = yield from starts.first_start(problem)
     if terrain.fits_exactly(first):
         return terrain.coordinates(first), Report(starts=1, reason=REASONS[EXACT])
 
     scatter = _scatter(terrain, terrain.loosened(first), others, may_stop=n_init is None)
     endings = yield from staged(scatter, 0.1, 0.7)
-    if terrain.starts_from_ranks and min(end.value for end in endings) < 1e-4 * terrain.exact.mass:
-        # Stress is near zero, and the dissimilarities as they are may leave none at all.
-        plain = yield from starts.first_start(problem)
-        if terrain.fits_exactly(plain):
-            return terrain.coordinates(plain), Report(starts=1, reason=REASONS[EXACT])
     # The first start is always finished: a loose ranking may pass over it, and wrongly.
     finalists.insert(0, endings[0])
     if thorough:

@@ -4,12 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mdswidget.arrays import Bools, Floats, Ints
+from mdswidget.arrays import Floats
 from mdswidget.compute import run_all
-from mdswidget.fitting.curve import Curve, Line, Steps, least_squares, moments_of
-from mdswidget.fitting.monotone_kernels import pool
+from mdswidget.fitting.curve import Curve, Line, least_squares, moments_of
+from mdswidget.fitting.exact_steps import fit_steps
 from mdswidget.geometry.pairs import Pairs, power_of_two_above
-from mdswidget.geometry.ranking import listed_distances
 
 MODELS = ("ratio", "interval", "ordinal")
 # Kruskal's words, each up to a value of formula 1.
@@ -37,7 +36,7 @@ def normalised(coordinates: Floats) -> tuple[Floats, float]:
 def score(pairs: Pairs, coordinates: Floats, model: str, ties: str = "primary") -> Score:
     points, unit = normalised(coordinates)
     if model == "ordinal":
-        raw, mass, total, squares, curve = _fit_steps(pairs, points, unit, ties == "primary")
+        raw, mass, total, squares, curve = fit_steps(pairs, points, unit, ties == "primary")
     else:
         raw, mass, total, squares, curve = _fit_line(pairs, points, unit, model == "interval")
     spread = squares - total * total / mass
@@ -70,65 +69,13 @@ def _fit_line(
 
     moments = np.sum(run_all(lambda block: moments_of(*measure(block)), blocks), axis=0)
     offset, slope = map(float, least_squares(moments, with_offset))
-    # A second pass, since the moments alone lose half the digits of a small stress.
-    raw = sum(run_all(residual_squares, blocks))
+    raw = float(moments[5] - offset * moments[3] - slope * moments[4])
+    if with_offset or raw < 1e-3 * moments[5]:
+        # The moments alone lose half the digits of a small stress.
+        raw = sum(run_all(residual_squares, blocks))
     per_input = slope * (unit / pairs.unit)
     line = Line(offset * unit - per_input * origin, per_input, pairs.extent)
     return raw, float(moments[0]), float(moments[3]), float(moments[5]), line
-
-
-def _pooled(sums: Floats, masses: Floats) -> tuple[Floats, Floats, Ints]:
-    sums, masses, stops = sums.copy(), masses.copy(), np.empty(len(sums), np.int64)
-    count = pool(sums, masses, stops)
-    return sums[:count].copy(), masses[:count].copy(), stops[:count]
-
-
-def _order_ties(distances: Floats, tied: Bools) -> Ints:
-    """The permutation that sorts each run of ties by distance."""
-    runs = np.cumsum(~tied)
-    order = np.argsort(distances)
-    if runs[-1] == 1:
-        return order
-    # A stable sort of 16-bit keys is a radix sort.
-    return order[np.argsort(runs.astype(np.min_scalar_type(runs[-1]))[order], kind="stable")]
-
-
-def _fit_steps(
-    pairs: Pairs, points: Floats, unit: float, primary: bool
-) -> tuple[float, float, float, float, Curve]:
-    """Pool each chunk of the ranking alone and then the chunks' blocks: the order is free."""
-    ranking = pairs.ranking
-
-    def pool_chunk(chunk: slice) -> tuple[Floats, ...]:
-        ends, tied = ranking.ends[chunk], ranking.tied[chunk]
-        d = listed_distances(points, ends)
-        w = np.ones(len(d)) if pairs.weights is None else ranking.look_up(pairs.weights, ends)
-        if primary and tied.any():
-            order = _order_ties(d, tied)
-            d, w = d[order], w[order]
-        weighted = w * d
-        if primary:
-            sums, masses, stops = _pooled(weighted, w)
-        else:
-            runs = np.flatnonzero(~tied)
-            sums, masses, stops = _pooled(np.add.reduceat(weighted, runs), np.add.reduceat(w, runs))
-            stops = np.append(runs, len(d))[stops]
-        sizes = np.diff(stops, prepend=0)
-        residuals = d - np.repeat(sums / masses, sizes)
-        firsts, lasts = (
-            ranking.look_up(pairs.values, ends[at]) for at in (stops - sizes, stops - 1)
-        )
-        return sums, masses, firsts, lasts, np.array([(w * residuals) @ residuals, weighted @ d])
-
-    sums, masses, firsts, lasts, totals = map(
-        np.concatenate, zip(*run_all(pool_chunk, ranking.chunks), strict=True)
-    )
-    within, squares = totals.reshape(-1, 2).sum(axis=0).tolist()
-    step_sums, step_masses, stops = _pooled(sums, masses)
-    levels, sizes = step_sums / step_masses, np.diff(stops, prepend=0)
-    between = float(masses @ (sums / masses - np.repeat(levels, sizes)) ** 2)
-    curve = Steps(firsts[stops - sizes], lasts[stops - 1], levels * unit)
-    return within + between, float(masses.sum()), float(sums.sum()), squares, curve
 
 
 def point_shares(pairs: Pairs, coordinates: Floats, curve: Curve) -> Floats:

@@ -6,7 +6,7 @@ from mdswidget.arrays import Bools, Floats, Ints
 from mdswidget.compute import run_all
 from mdswidget.fitting.scores import normalised
 from mdswidget.geometry.pairs import Pairs
-from mdswidget.geometry.ranking import listed_distances, taken
+from mdswidget.geometry.ranking import listed_distances, pieces, taken
 
 _BAND_SIZE, _MOST_BANDS = 200_000, 128
 _GRID = 16_384
@@ -45,7 +45,7 @@ def spearman(pairs: Pairs, coordinates: Floats) -> float:
             band_of[chunk] = grid.take(cells.astype(np.intp))
             return np.bincount(band_of[chunk], minlength=bands)
 
-        sizes = np.sum(run_all(deal, ranking.chunks), axis=0)
+        sizes = np.sum(run_all(deal, pieces(count)), axis=0)
     below, ties, middle = np.cumsum(sizes) - sizes, _runs(ranking.tied), (count - 1) / 2
 
     def over(band: int) -> Floats:

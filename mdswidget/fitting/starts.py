@@ -72,5 +72,5 @@ def first_start(problem: Problem) -> Work[Floats]:
     if problem.by_components:
         coordinates = principal_components(subjects.dataset.features, problem.k)[0]
     else:
-        coordinates = classical((yield from subjects.filling()), problem.k, 1e-8)[0]
+        coordinates = classical((yield from subjects.filling()), problem.k, 1e-5)[0]
     return np.ascontiguousarray(with_fixed_signs(coordinates).T) / subjects.direct.unit

@@ -8,15 +8,14 @@ import numpy as np
 
 from mdswidget.arrays import Floats
 from mdswidget.fitting import starts
-from mdswidget.fitting.classical import classical
 from mdswidget.fitting.constraints import Constrained, Together
 from mdswidget.fitting.descent import Descent, Objective
 from mdswidget.fitting.objectives import MOST_RANKED, SMALL, stress_objective, tolerance_for
 from mdswidget.fitting.problem import Problem
+from mdswidget.fitting.relocation import relocated
 from mdswidget.fitting.report import Update, Work, staged
 from mdswidget.fitting.scores import score
 from mdswidget.fitting.stress import RatioStress, Stress
-from mdswidget.geometry.alignment import with_fixed_signs
 
 # Pairs in a batch of starts: enough to hide Python's overhead, few enough to stay cached.
 _BATCH_PAIRS = 500_000
@@ -63,20 +62,6 @@ class Terrain:
             return self.exact
         return stress_objective(self.pairs, self.model, self.problem.settings.ties, most_ranked)
 
-    @property
-    def starts_from_ranks(self) -> bool:
-        problem = self.problem
-        plain = isinstance(problem.init, np.ndarray) or problem.init == "random"
-        return self.model != "ratio" and not plain and problem.subjects.all_observed
-
-    def first_start(self) -> Work[Floats]:
-        """A model that is blind to the spacing of the dissimilarities gets a start that is too."""
-        if not self.starts_from_ranks:
-            return (yield from starts.first_start(self.problem))
-        return starts.sized(
-            with_fixed_signs(classical(self.pairs.by_rank(), self.problem.k, 1e-4)[0]).T
-        )
-
     def coordinates(self, points: Floats) -> Floats:
         """In the input's units. A model that is blind to size gets that of the data."""
         if self.model != "ratio":
@@ -113,13 +98,21 @@ class Terrain:
         # A ratio fit to the ranks gets most of the way at a fraction of the cost. Among few
         # objects it also narrows the choice of minima, which only the plane can afford.
         if warm_up and self.model != "ratio" and (k == 2 or self.pairs.n > 200):
-            warming = 8 if self.small else 30
-            work = self._descend(RatioStress(self.pairs.by_rank()), maps, 2e-3, warming)
-            warmed = yield from staged(work, 0, 0.2)
-            maps = np.array([ending.points for ending in warmed])
+            maps = yield from staged(self._warm_up(maps), 0, 0.2)
             most_steps = 30 if self.small else most_steps
         work = self._descend(self.rough, maps, _ROUGH_TOLERANCE, most_steps)
         return (yield from staged(work, 0.2, 1))
+
+    def _warm_up(self, maps: Floats) -> Work[Floats]:
+        objective = RatioStress(self.pairs.by_rank())
+        warmed = yield from self._descend(objective, maps, 2e-3, 8 if self.small else 30)
+        if self.pairs.n > 1000:
+            # Points on the wrong side would otherwise cross one by one, in the costly stage.
+            moved = []
+            for ending in warmed:
+                moved.append((yield from relocated(objective, ending.points))[0])
+            warmed = yield from self._descend(objective, np.array(moved), 2e-3, 10)
+        return np.array([ending.points for ending in warmed])
 
     def finish(
         self, maps: Sequence[Floats] | Floats, least_tolerance: float = 0

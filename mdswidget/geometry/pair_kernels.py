@@ -189,22 +189,25 @@ def squared_product(
 ) -> None:
     """Add these rows' part of `vectors` @ (factor * values)², read as a symmetric matrix."""
     count, n = vectors.shape
-    squares = np.empty(n)
-    at = 0
-    for i in range(first, last):
-        length = n - 1 - i
-        row = values[at : at + length]
-        at += length
-        for j in range(length):
-            squares[j] = row[j] * factor
+    done = 0
+    # Two rows at a time, which halves the traffic to `vectors` and `product`.
+    for i in range(first, min(last, n - 1), 2):
+        length, after = _offset(n - 2 - i), _offset(i + 2)
+        upper, lower = _offset(done + 1), _offset(done + n - 1 - i)
+        corner, lower_factor = (values[done] * factor) ** 2, factor
+        if i + 1 == last:
+            lower, lower_factor = upper, 0.0
+        done += 2 * (n - i) - 3
         for v in range(count):
-            others, out, own = vectors[v, i + 1 :], product[v, i + 1 :], vectors[v, i]
-            total = 0.0
+            own, other = vectors[v, i], vectors[v, i + 1]
+            own_total, other_total = corner * other, corner * own
             for j in range(length):
-                square = squares[j] * squares[j]
-                total += square * others[j]
-                out[j] += square * own
-            product[v, i] += total
+                a, b = values[upper + j] * factor, values[lower + j] * lower_factor
+                own_total += a * a * vectors[v, after + j]
+                other_total += b * b * vectors[v, after + j]
+                product[v, after + j] += a * a * own + b * b * other
+            product[v, i] += own_total
+            product[v, i + 1] += other_total
 
 
 @exact_kernel

@@ -184,7 +184,7 @@ class Pairs:
     def by_rank(self) -> "Pairs":
         """In the same order, but spread as distances in a round cloud are (Rayleigh's law).
 
-        A start made from these is as good for any increasing function of the dissimilarities.
+        They are the same for any increasing function of the dissimilarities, however skewed.
         """
         levels = (np.sqrt(-np.log(1 - 0.98 * self.bins.ranks)) / 2).astype(self.precision)
         values = np.empty(self.count, self.precision)

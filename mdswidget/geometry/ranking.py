@@ -61,6 +61,10 @@ def taken(ends: Ints, positions: Ints) -> Ints:
     return ends.view(np.uint32)[:, 0].take(positions).view(np.uint16).reshape(-1, 2)
 
 
+def pieces(count: int, size: int = _CHUNK) -> list[slice]:
+    return [slice(first, first + size) for first in range(0, count, size)]
+
+
 class Ranking:
     """`ends` lists the two objects of each pair; `tied` says that a pair equals the one before.
 
@@ -88,7 +92,9 @@ class Ranking:
             self.n, bins.codes, counted, np.arange(bins.count), sizes, np.empty((0, 2), np.uint16)
         )
         before = np.cumsum(sizes) - sizes
-        chunk_of = np.unique(before // _CHUNK, return_inverse=True)[1]
+        # A large bin gets a chunk to itself, so that a chunk of ties holds nothing else.
+        large = np.cumsum((sizes > _CHUNK) | np.roll(sizes > _CHUNK, 1))
+        chunk_of = np.unique(before // _CHUNK + large, return_inverse=True)[1]
         firsts = before[np.searchsorted(chunk_of, np.arange(chunk_of[-1] + 1))]
         self.ends = np.empty((sizes.sum(), 2), np.uint16)
         cuts = sorted({*firsts.tolist(), len(self.ends)})
@@ -96,10 +102,13 @@ class Ranking:
         _deal(self.n, bins.codes, counted, chunk_of, firsts, self.ends)
 
     def _sort(self, values: Floats, chunk: slice) -> None:
-        own = self.look_up(values, self.ends[chunk])
-        if own.min() == own.max():
-            self.tied[chunk][1:] = True
-            return
+        ends = self.ends[chunk]
+        if len(ends) > _CHUNK:
+            first = self.look_up(values, ends[:1])
+            if all((self.look_up(values, ends[part]) == first).all() for part in pieces(len(ends))):
+                self.tied[chunk][1:] = True
+                return
+        own = self.look_up(values, ends)
         order = np.argsort(own)
         self.ends[chunk] = taken(self.ends[chunk], order)
         own = own.take(order)

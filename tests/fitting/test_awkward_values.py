@@ -50,6 +50,13 @@ def test_extreme_units(method, factor):
     assert "nan" not in scaled.summary()
 
 
+@pytest.mark.parametrize("factor", [1e-200, 1e200])
+def test_extreme_units_among_many_objects(factor):
+    delta = pdist(cloud(301), "cityblock")
+    plain, scaled = mds.fit(delta, "classical"), mds.fit(delta * factor, "classical")
+    np.testing.assert_allclose(scaled.coordinates / factor, plain.coordinates, atol=1e-6)
+
+
 @pytest.mark.parametrize("method", ["metric", "nonmetric", "tsne"])
 def test_the_same_seed_gives_the_same_map(method):
     features = cloud(250)

@@ -53,6 +53,15 @@ def test_every_figure_matches_scipy(n, levels, weighted):
     assert judged.spearman == pytest.approx(spearmanr(delta[seen], d[seen]).statistic, rel=1e-10)
 
 
+@pytest.mark.parametrize("ties", ["primary", "secondary"])
+@pytest.mark.parametrize("weighted", [False, True])
+def test_runs_of_ties_too_long_to_sort(ties, weighted):
+    delta, points, weights = rough_case(1300, 5, weighted)
+    judged = mds.assess(delta, points, "ordinal", ties=ties, weights=weights)
+    expected = scorer.stress(delta, points, "ordinal", ties, weights)
+    assert judged.stress == pytest.approx(expected, rel=1e-10)
+
+
 def test_spearman_over_several_ranges_of_tied_distances():
     grid = np.random.default_rng(0).integers(0, 12, (1600, 3)).astype(float)
     expected = spearmanr(pdist(grid), pdist(grid[:, :2])).statistic
