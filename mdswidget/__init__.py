@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from mdswidget.api import assess, compare, fit, neighbors, scree
     from mdswidget.estimator import MDS
     from mdswidget.solution import Solution
-    from mdswidget.widget import Explorer, explore
+    from mdswidget.widget import Explorer, explore, load
 
 __version__ = "0.1.0"
 __all__ = [
@@ -23,6 +23,7 @@ __all__ = [
     "datasets",
     "explore",
     "fit",
+    "load",
     "neighbors",
     "scree",
 ]
@@ -36,6 +37,7 @@ _HOMES = {
     "compare": "api",
     "explore": "widget",
     "fit": "api",
+    "load": "widget",
     "neighbors": "api",
     "scree": "api",
 }

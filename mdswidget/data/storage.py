@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mdswidget.arrays import frozen, pair_count
+from mdswidget.compute import require_memory
 from mdswidget.data.features.scaling import is_sparse
 from mdswidget.data.features.space import Space, own_copy
 from mdswidget.data.pairs import Pairs
@@ -96,9 +97,11 @@ def _load_table(saved: Facts, key: str, arrays: Arrays) -> Table:
     if saved["sparse_shape"]:
         from scipy.sparse import csr_array
 
+        # No bytes vouch for the width, and each column will have its statistics.
+        require_memory(64.0 * max(saved["sparse_shape"]), "The table", "")
         parts = tuple(arrays[f"{key}_{part}"] for part in _SPARSE_PARTS)
         values = csr_array(parts, shape=tuple(saved["sparse_shape"]))
-        values.check_format()
+        values.check_format(full_check=True)
     else:
         values = arrays[key]
     return Table(

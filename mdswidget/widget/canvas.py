@@ -10,9 +10,9 @@ from mdswidget.widget.messages import Message, pack
 
 
 @cache
-def bundle() -> str:
-    """The front end: one ES module with its styles."""
-    path = files("mdswidget.widget") / "static" / "widget.js"
+def bundle(name: str = "widget.js") -> str:
+    """A part of the front end: one ES module with its styles."""
+    path = files("mdswidget.widget") / "static" / name
     if not path.is_file():
         raise RuntimeError("The front end is not built. Run `npm ci && npm run build` in js/.")
     return path.read_text(encoding="utf-8")

@@ -1,10 +1,9 @@
 """The widget: a model, and the screen around it."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ipywidgets import VBox
 
-from mdswidget.api import prepare
 from mdswidget.fitting import Problem
 from mdswidget.model import Model
 from mdswidget.model.observed import Derived
@@ -15,6 +14,14 @@ from mdswidget.widget.layout import close_all, row, styled
 from mdswidget.widget.loop import FrameLoop
 from mdswidget.widget.overlays.layers import Layers
 from mdswidget.widget.panels.tabs import Tabs
+from mdswidget.widget.sharing.archive import FilePath, replacing
+from mdswidget.widget.sharing.outlet import Outlet
+from mdswidget.widget.sharing.page import SECONDS, Page, web_page
+from mdswidget.widget.sharing.saving import write_map
+from mdswidget.widget.sharing.stills import map_figure
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 
 class Explorer(Model, VBox):
@@ -32,7 +39,9 @@ class Explorer(Model, VBox):
         self.canvas = Canvas(messages.scene(problem.dataset, self.color))
         self.loop = FrameLoop(self, unit)
         self.controls = Controls(self, self.loop.push)
-        self.tab_bar = styled(row(self.panels.bar, styled(self.layers.button, "right")), "tabs")
+        self.outlet = Outlet(self)
+        more = styled(self.layers.button, "right"), self.outlet
+        self.tab_bar = styled(row(self.panels.bar, *more), "tabs")
         self.children = [
             *self.controls.rows,
             self.canvas,
@@ -47,6 +56,12 @@ class Explorer(Model, VBox):
         problem = self.live.problem
         return f"<Explorer: {problem.method.title} of {problem.dataset.description}>"
 
+    def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
+        return super()._repr_mimebundle_() | self.outlet.still()
+
+    def _ipython_display_(self) -> None:
+        self.outlet.publish(super()._repr_mimebundle_())
+
     def _announce(self) -> None:
         if self.comm is not None:
             if self._colored_by != self.color:
@@ -59,20 +74,29 @@ class Explorer(Model, VBox):
             self.loop.wake()
         super()._announce()
 
+    def save(self, path: FilePath) -> None:
+        """Keep the data and the map as it stands in one file, for `load`."""
+        with replacing(path) as file:
+            write_map(self, file)
+
+    def to_html(self, path: FilePath | None = None, *, seconds: float = SECONDS) -> Page | None:
+        """A web page that needs no kernel and no network. With no `path`, a notebook shows it.
+
+        Maps for other methods, dimensions and neighbours are fitted for up to `seconds`.
+        """
+        if path is None:
+            return web_page(self, seconds)
+        with replacing(path) as file:
+            file.write(web_page(self, seconds).encode())
+        return None
+
+    def plot(self, **options: Any) -> "Figure":
+        """`Solution.plot`, with the colours and the view that are on screen."""
+        return map_figure(self, **options)
+
     def close(self) -> None:
         """Take the widget off the page and free it. Its map can still be read."""
         if self.comm is not None:
             held = [self.children, self.layout, self.layers.widgets, self.panels.widgets]
             super().close()
             close_all(held)
-
-
-def explore(data: Any, method: str = "metric", **options: Any) -> Explorer:
-    """A live map of `data`, with the options of `fit`.
-
-    Drag a point, and watch the others, the Shepard diagram and the stress answer.
-    """
-    problem = prepare(data, method=method, **options)
-    given_as_pairs = problem.dataset.kind == "distances"
-    unit = getattr(data, "attrs", {}).get("unit", "") if given_as_pairs else ""
-    return Explorer(problem, str(unit))

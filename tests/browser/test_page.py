@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driver import KERNEL
+from tests.browser.driver import KERNEL, PANEL
 from tests.browser.launch import wait_until
 
 POINT = (20, 125, 184)
@@ -52,6 +52,8 @@ data.index = ["<b>x</b>", "</script>", "$x_1$", "a & b", "e"]
 
 
 def test_an_idle_widget_sends_nothing_and_draws_nothing(lab, cities):
+    # Its last act is to leave a picture in the notebook.
+    lab.page.wait_for_function(f"JSON.stringify({PANEL}.model.toJSON()).includes('image/png')")
     watch = f"""(root) => new Promise((done) => {{
         let events = 0;
         {KERNEL}.anyMessage.connect((_, {{msg}}) => events += msg.header.msg_type === "comm_msg");

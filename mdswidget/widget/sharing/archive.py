@@ -1,0 +1,125 @@
+"""The container of a saved map: a ZIP of one JSON text and plain arrays, with no pickle."""
+
+import json
+import os
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from io import BytesIO
+from pathlib import Path
+from typing import IO, Any
+from zipfile import ZIP_STORED, ZipFile, ZipInfo
+
+import numpy as np
+from numpy.lib import format as npy
+from numpy.typing import NDArray
+
+from mdswidget import __version__
+from mdswidget.compute import require_memory
+from mdswidget.data.storage import Arrays, Facts
+from mdswidget.errors import InputError
+
+FORMAT = 1
+_CONTENTS = "mdswidget.json"
+FilePath = str | os.PathLike[str]
+
+
+class UnreadableError(InputError):
+    """A file that is refused for a reason other than damage."""
+
+
+def as_path(path: Any) -> Path:
+    if not isinstance(path, str | os.PathLike):
+        raise InputError(f"Give the name of a file, not {type(path).__name__}.")
+    return Path(path).expanduser()
+
+
+@contextmanager
+def replacing(path: FilePath) -> Iterator[IO[bytes]]:
+    """A file that takes the place of `path` only once it is written whole."""
+    target = as_path(path).resolve()
+    if not target.parent.is_dir():
+        raise InputError(f"Cannot write {path}: there is no folder {target.parent}.")
+    if target.exists() and not target.is_file():
+        raise InputError(f"Cannot write {path}, which is not a file. Give the name of one.")
+    draft = target.with_name(f".{secrets.token_hex(8)}.part")
+    try:
+        with draft.open("xb") as file:
+            if target.exists():
+                draft.chmod(target.stat().st_mode)
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def write_archive(file: IO[bytes], facts: Facts, arrays: Arrays) -> None:
+    header = {"format": FORMAT, "written_by": __version__}
+    with ZipFile(file, "w") as archive:
+        text = json.dumps(header | facts, default=lambda number: number.item())
+        archive.writestr(ZipInfo(_CONTENTS), text)
+        for name, array in arrays.items():
+            with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
+                npy.write_array(member, np.ascontiguousarray(array), (1, 0), allow_pickle=False)
+
+
+def _array(content: bytes) -> NDArray[Any]:
+    """Unlike `np.load`, this allocates for the bytes that are there and not for those claimed."""
+    stream = BytesIO(content)
+    npy.read_magic(stream)
+    shape, by_columns, dtype = npy.read_array_header_1_0(stream)
+    if dtype.kind not in "biuf" or by_columns:
+        raise ValueError("an array is not of plain numbers")
+    cells = np.frombuffer(content, dtype, offset=stream.tell())
+    return cells.reshape(shape).astype(dtype.newbyteorder("="))
+
+
+def _contents(path: Path) -> tuple[Facts, Arrays]:
+    foreign = UnreadableError(
+        f"{path} is not a map that `save` wrote. To open a file of data, use mds.explore."
+    )
+    with path.open("rb") as file:
+        if file.read(2) != b"PK":
+            raise foreign
+        archive, size = ZipFile(file), path.stat().st_size
+        if _CONTENTS not in archive.namelist():
+            raise foreign
+
+        def read(name: str) -> bytes:
+            member = archive.getinfo(name)
+            if member.compress_type != ZIP_STORED or member.compress_size > size:
+                raise ValueError(f"{name} is compressed, or larger than the file")
+            return archive.read(member)
+
+        facts = json.loads(read(_CONTENTS))
+        if facts["format"] > FORMAT:
+            raise UnreadableError(
+                f"{path} is in format {facts['format']}, from a newer mdswidget. This one "
+                f"({__version__}) reads up to format {FORMAT}. Upgrade mdswidget to open it."
+            )
+        if facts["format"] != FORMAT or sum(m.compress_size for m in archive.infolist()) > size:
+            raise ValueError("its format or its size is impossible")
+        try:
+            require_memory(3 * size, f"Opening {path}", "Free some, or use a larger machine.")
+        except InputError as error:
+            raise UnreadableError(*error.args) from None
+        names = [name for name in archive.namelist() if name != _CONTENTS]
+        return facts, {name.removesuffix(".npy"): _array(read(name)) for name in names}
+
+
+@contextmanager
+def reading_archive(given: FilePath) -> Iterator[tuple[Facts, Arrays]]:
+    """Whatever goes wrong, here or in making sense of the contents, is an `InputError`."""
+    path = as_path(given)
+    if not os.path.isfile(path) or not os.access(path, os.R_OK):
+        raise InputError(f"There is no file {path} that can be read.")
+    try:
+        yield _contents(path)
+    except UnreadableError as error:
+        raise InputError(*error.args) from None
+    except Exception as error:
+        raise InputError(
+            f"{path} is damaged or incomplete ({str(error)[:200]}). Copy or save it again."
+        ) from error
