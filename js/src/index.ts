@@ -1,8 +1,11 @@
-/** The anywidget entry: one store for each widget, and two plots and a readout for each view. */
+/** The anywidget entry: one store for each widget, and its plots and readout for each view. */
 
 import controlStyle from "./controls.css";
 import { element } from "./dom";
+import { type GalleryHost, showGallery } from "./gallery/gallery";
 import type { Host } from "./link/link";
+import panelStyle from "./panels.css";
+import { CloudPlot } from "./plots/cloud/plot";
 import { ConfigurationPlot } from "./plots/configuration/plot";
 import { ShepardPlot } from "./plots/shepard/plot";
 import { Readout } from "./readout";
@@ -12,10 +15,10 @@ import { readTheme, watchTheme } from "./theme";
 
 function show(store: Store, el: HTMLElement): () => void {
   const root = element("div", "view");
-  const plots = [new ConfigurationPlot(store), new ShepardPlot(store)];
+  const plots = [new ConfigurationPlot(store), new CloudPlot(store), new ShepardPlot(store)];
   const readout = new Readout(store);
   root.append(element("div", "plots", ...plots.map((plot) => plot.node)), readout.node);
-  el.append(element("style", "style", plotStyle, controlStyle), root);
+  el.append(element("style", "style", plotStyle, controlStyle, panelStyle), root);
 
   const update = () => {
     root.setAttribute("aria-busy", String(store.traffic !== "rest"));
@@ -41,10 +44,13 @@ function show(store: Store, el: HTMLElement): () => void {
 
 export default () => {
   let store: Store;
+  // A gallery is a widget of its own, so that it can sit in a panel, but it shares this bundle.
+  let gallery: GalleryHost | null = null;
   return {
     initialize({ model }: { model: Host }): void {
-      store = new Store(model);
+      if (model.get("scene")) store = new Store(model);
+      else gallery = model as unknown as GalleryHost;
     },
-    render: ({ el }: { el: HTMLElement }) => show(store, el),
+    render: ({ el }: { el: HTMLElement }) => (gallery ? showGallery(gallery, el) : show(store, el)),
   };
 };

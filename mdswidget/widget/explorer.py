@@ -74,6 +74,12 @@ class Explorer(Model, VBox):
             self.loop.wake()
         super()._announce()
 
+    def rotate(self, how: Any) -> None:
+        """As `Solution.rotate`. Promax axes are oblique, so they are drawn over the map."""
+        with self.acting():
+            super().rotate(how)
+            self.layers.turn("promax", isinstance(how, str) and how == "promax")
+
     def save(self, path: FilePath) -> None:
         """Keep the data and the map as it stands in one file, for `load`."""
         with replacing(path) as file:

@@ -4,12 +4,29 @@ from collections.abc import Callable, Iterator
 from time import perf_counter
 from typing import TYPE_CHECKING, Any, ClassVar
 
+from ipywidgets import IntSlider
+
 from mdswidget.fitting import Problem
 
 if TYPE_CHECKING:
     from mdswidget.widget.explorer import Explorer
 
 _NOT_BEGUN = object()
+_MOST_FITTED, _MOST_PLACED = 3_000, 20_000
+
+
+def is_quick(problem: Problem) -> bool:
+    """Whether a pass over all the fitted pairs is short enough to keep the pointer waiting."""
+    return len(problem.rows) <= _MOST_FITTED
+
+
+def is_quick_by_point(problem: Problem) -> bool:
+    """The same, for a figure of every object, landmark or not."""
+    return is_quick(problem) and problem.dataset.n <= _MOST_PLACED
+
+
+def has_minima(problem: Problem) -> bool:
+    return problem.method.fit == "stress" and is_quick(problem) and not problem.has_landmarks
 
 
 class Extra:
@@ -24,8 +41,13 @@ class Extra:
 
     @classmethod
     def applies(cls, problem: Problem) -> bool:
-        """Whether it is offered."""
+        """Whether it suits these data and settings."""
         return True
+
+    @classmethod
+    def offered(cls, explorer: "Explorer") -> bool:
+        """`applies`, for one that also needs a colour, `variables` or a `target`."""
+        return cls.applies(explorer.live.problem)
 
     def subject(self) -> object:
         """What `work` depends on. When this compares unequal, the work begins again."""
@@ -44,6 +66,12 @@ class Extra:
                 action(*arguments)
 
         return handle
+
+    def slider(self, name: str, value: int, most: int) -> IntSlider:
+        """A count from 1, whose every change has the extra drawn again."""
+        slider = IntSlider(min(value, most), min=1, max=most, description=name)
+        slider.observe(self.callback(lambda _: None), "value")
+        return slider
 
     @property
     def busy(self) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any, TypeVar
 
-from ipywidgets import DOMWidget, HBox, Widget
+from ipywidgets import DOMWidget, HBox, Label, Widget
 
 Styled = TypeVar("Styled", bound=DOMWidget)
 
@@ -17,6 +17,11 @@ def styled(widget: Styled, *classes: str) -> Styled:
 def row(*children: Widget) -> HBox:
     """Controls side by side, which wrap when there is no room."""
     return styled(HBox(children), "row")
+
+
+def remark(text: str = "") -> Label:
+    """Our own words, which wrap. Not for users' text, in which a label would typeset maths."""
+    return styled(Label(text), "remark")
 
 
 def reveal(widget: DOMWidget, shown: object) -> None:

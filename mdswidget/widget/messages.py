@@ -19,13 +19,19 @@ _RAMP_STEPS = 64
 _MOST_CURVE_POINTS = 600
 
 
+def _float_type(values: Floats) -> str:
+    """Half the bytes, unless the numbers would overflow or vanish in them."""
+    largest = float(np.abs(values).max(initial=0))
+    return "float64" if largest > 1e30 or 0 < largest < 1e-30 else "float32"
+
+
 def pack(message: Any) -> Message:
     """JSON as `content`, with its arrays taken out as `buffers`."""
     buffers: list[bytes] = []
 
     def visit(value: Any) -> Any:
         if isinstance(value, np.ndarray):
-            name = "float32" if value.dtype.kind == "f" else "int32"
+            name = _float_type(value) if value.dtype.kind == "f" else "int32"
             name = "uint8" if value.dtype == np.uint8 else name
             buffers.append(value.astype(np.dtype(name).newbyteorder("<"), copy=False).tobytes())
             return {"$array": [name, len(buffers) - 1]}
@@ -44,12 +50,12 @@ def scene(dataset: Dataset, color: str | None, offline: str | None = None) -> Me
     return {
         "count": dataset.n,
         "labels": None if numbered else [str(label) for label in dataset.labels],
-        "coloring": None if color is None else _coloring(color, dataset.colors[color]),
+        "coloring": None if color is None else coloring(color, dataset.colors[color]),
         "offline": offline,
     }
 
 
-def _coloring(name: str, values: Any) -> Message:
+def coloring(name: str, values: Any) -> Message:
     if values.dtype == object:
         categories, codes = np.unique(values.astype(str), return_inverse=True)
         return {"name": str(name), "codes": codes, "categories": categories.tolist()}
@@ -94,8 +100,12 @@ def shepard_part(
         "caption": caption,
         "curve": {"x": x, "y": y},
         "dots": pairs(dots),
-        "density": None if counts is None else {"size": len(counts), "shades": _shades(counts)},
+        "density": None if counts is None else density(counts),
     }
+
+
+def density(counts: Ints) -> Message:
+    return {"size": len(counts), "shades": _shades(counts)}
 
 
 def _shades(counts: Ints) -> Any:

@@ -37,12 +37,16 @@ export interface Pairs {
   y: Float32Array;
 }
 
+export type Curve = { x: Float32Array; y: Float32Array };
+
 export interface ShepardPart extends Region {
   xTitle: string;
   /** Follows a dissimilarity in a sentence: "km in the data". */
   given: string;
   caption: string;
-  curve: { x: Float32Array; y: Float32Array };
+  curve: Curve;
+  /** Set between the halves of a non-metric step. After a regression, the curve `before` it. */
+  half?: { id: number; before: Curve | null } | null;
   /** Pairs that the browser can hit-test by itself. Without them it asks Python. */
   dots: Pairs | null;
   /** size × size shades, from the bottom row up. Drawn in place of the dots. */
@@ -74,6 +78,10 @@ export interface Layer {
   marks: Mark[];
   /** Each point's radius, as a multiple of the usual. */
   sizes: Float32Array | null;
+  /** count × 3, within the unit ball: places for a view of the data beside the map. */
+  cloud: Float32Array | null;
+  /** Whether the marks go in that view too. */
+  inCloud: boolean;
 }
 
 export interface Status {

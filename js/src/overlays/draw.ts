@@ -1,34 +1,38 @@
 /** Draws the marks that Python's overlays send. It knows nothing of what they mean. */
 
-import type { Mark } from "../link/messages";
-import type { Projection } from "../plots/configuration/projection";
-import { addCircle, gap, type Pen, type Spot, writeText } from "../plots/plot";
-import type { Store } from "../store";
+import type { Layer, Mark } from "../link/messages";
+import type { Box } from "../plots/configuration/labels";
+import { addCircle, gap, type Pen, type Spot } from "../plots/plot";
 import { roleColor, type Theme } from "../theme";
-import { itemSpots, itemValue } from "./items";
+import { itemSpots, itemValue, type Places } from "./items";
+import { Texts } from "./texts";
 
 const OVER_THE_POINTS = new Set(["arrows", "dots", "text"]);
 const FILL = 0.14;
+/** A mark with more items than this would slow a drag, and so sits it out. */
+const MOST_DRAGGED = 3000;
 
+/** Whatever can be clicked goes over the points too, where it can be seen. */
 export function drawMarks(
   pen: Pen,
   theme: Theme,
-  store: Store,
-  projection: Projection,
+  layers: Layer[],
+  projection: Places,
   level: "under" | "over",
+  dragging: boolean,
+  taken: Box[] = [],
 ): void {
-  for (const layer of store.layers.values()) {
-    for (const mark of layer.marks) {
-      if (OVER_THE_POINTS.has(mark.kind) !== (level === "over")) continue;
-      pen.save();
-      drawMark(pen, theme, mark, projection);
-      pen.restore();
-    }
+  const texts = new Texts(pen, theme, taken);
+  for (const mark of layers.flatMap((layer) => layer.marks)) {
+    if ((OVER_THE_POINTS.has(mark.kind) || mark.name !== null) !== (level === "over")) continue;
+    if (dragging && mark.starts.length > MOST_DRAGGED) continue;
+    pen.save();
+    drawMark(pen, roleColor(theme, mark.color), mark, projection, texts);
+    pen.restore();
   }
 }
 
-function drawMark(pen: Pen, theme: Theme, mark: Mark, projection: Projection): void {
-  const color = roleColor(theme, mark.color);
+function drawMark(pen: Pen, color: string, mark: Mark, projection: Places, texts: Texts): void {
   pen.strokeStyle = pen.fillStyle = color;
   pen.setLineDash(mark.dashed ? [4, 3] : []);
   const count = mark.starts.length - 1;
@@ -53,7 +57,12 @@ function drawMark(pen: Pen, theme: Theme, mark: Mark, projection: Projection): v
       pen.stroke();
       if (mark.kind === "arrows") drawHead(pen, spots[0], spots[1], 5 + 2 * weight);
     }
-    if (mark.texts) drawText(pen, theme, mark, spots, mark.texts[item], color);
+  }
+  for (const [item, text] of mark.texts?.entries() ?? []) {
+    const spots = itemSpots(mark, item, projection);
+    pen.globalAlpha = itemValue(mark.opacity, item);
+    pen.lineWidth = itemValue(mark.weight, item);
+    if (spots.length) texts.write(mark.kind, spots, text, color);
   }
 }
 
@@ -66,23 +75,4 @@ function drawHead(pen: Pen, tail: Spot, tip: Spot, size: number): void {
     pen.lineTo(tip[0] + length * Math.cos(side), tip[1] + length * Math.sin(side));
   }
   pen.fill();
-}
-
-/** Text goes beyond an arrow's tip, above a dot, and in the middle of anything else. */
-function drawText(pen: Pen, theme: Theme, mark: Mark, spots: Spot[], text: string, color: string) {
-  const mean = (axis: number) => spots.reduce((sum, spot) => sum + spot[axis], 0) / spots.length;
-  let [x, y] = [mean(0), mean(1)];
-  const half = pen.measureText(text).width / 2;
-  if (mark.kind === "dots") y -= pen.lineWidth + 7;
-  if (mark.kind === "arrows") {
-    const [tail, tip] = spots;
-    const length = gap(tail, tip) || 1;
-    x = tip[0] + ((tip[0] - tail[0]) / length) * (half + 4);
-    y = tip[1] + ((tip[1] - tail[1]) / length) * 9;
-  }
-  pen.save();
-  pen.setLineDash([]);
-  pen.textAlign = "center";
-  writeText(pen, theme, text, [x, y], color);
-  pen.restore();
 }

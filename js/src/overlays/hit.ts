@@ -1,8 +1,7 @@
 import { polygonContains } from "d3-polygon";
-import type { Projection } from "../plots/configuration/projection";
+import type { Layer } from "../link/messages";
 import { gap, type Spot } from "../plots/plot";
-import type { Store } from "../store";
-import { itemSpots } from "./items";
+import { itemSpots, type Places } from "./items";
 
 const REACH = 6;
 
@@ -14,10 +13,10 @@ function gapToSegment(spot: Spot, a: Spot, b: Spot): number {
 }
 
 /** The clickable item nearest to a pixel, if any is within reach. */
-export function markAt(store: Store, projection: Projection, spot: Spot) {
+export function markAt(layers: Iterable<[string, Layer]>, projection: Places, spot: Spot) {
   let found: { layer: string; name: string; item: number } | null = null;
   let least = REACH;
-  for (const [layer, { marks }] of store.layers) {
+  for (const [layer, { marks }] of layers) {
     for (const mark of marks) {
       if (mark.name === null) continue;
       for (let item = 0; item < mark.starts.length - 1; item++) {

@@ -2,8 +2,11 @@ import type { Mark } from "../link/messages";
 import type { Projection } from "../plots/configuration/projection";
 import type { Spot } from "../plots/plot";
 
+/** What a plot must know for marks to be put on it. */
+export type Places = Pick<Projection, "spot" | "offsetSpot">;
+
 /** The pixels of one item of a mark. */
-export function itemSpots(mark: Mark, item: number, projection: Projection): Spot[] {
+export function itemSpots(mark: Mark, item: number, projection: Places): Spot[] {
   const spots: Spot[] = [];
   for (let vertex = mark.starts[item]; vertex < mark.starts[item + 1]; vertex++) {
     const point = mark.points ? mark.points[vertex] : null;

@@ -3,11 +3,11 @@
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from ipywidgets import HBox, ToggleButton, Widget
+from ipywidgets import HBox, ToggleButton, VBox, Widget
 
 from mdswidget.errors import InputError, check_choice
 from mdswidget.widget.focus import Focus
-from mdswidget.widget.layout import reveal, row, styled
+from mdswidget.widget.layout import remark, reveal, row, styled
 from mdswidget.widget.messages import Message
 from mdswidget.widget.overlays import OVERLAYS
 from mdswidget.widget.overlays.overlay import Overlay
@@ -22,10 +22,13 @@ class Layers:
         self.explorer = explorer
         self.parts = Parts()
         self.button = ToggleButton(description="Overlays", tooltip="Draw more on the map")
-        self.tray = styled(row(), "tray")
+        self.tray = styled(VBox(), "tray")
         self._wanted: list[str] = []
         self._built: dict[str, Overlay] = {}
-        self._switches: dict[str, tuple[ToggleButton, HBox]] = {}
+        self._switches: list[tuple[str, ToggleButton]] = []
+        self._slots: dict[str, HBox] = {}
+        self._rows: dict[str, HBox] = {}
+        self._offered: dict[str, tuple[object, bool]] = {}
         self._shown: object = None
         self._last_rest = -1
         self.button.observe(self._toggled, "value")
@@ -35,10 +38,22 @@ class Layers:
             self._built[name] = OVERLAYS[name](self.explorer)
         return self._built[name]
 
+    def _circumstances(self) -> object:
+        explorer = self.explorer
+        given = Same(explorer.variables), Same(explorer.target)
+        return explorer.live.problem, explorer.color, given
+
+    def _offers(self, name: str) -> bool:
+        """Remembered, since the answer may take a look at the data and is needed in each frame."""
+        now = self._circumstances()
+        if name not in self._offered or self._offered[name][0] != now:
+            self._offered[name] = now, OVERLAYS[name].offered(self.explorer)
+        return self._offered[name][1]
+
     @property
     def names(self) -> list[str]:
         """One that does not apply to a method is off until a method to which it does."""
-        return [name for name in self._wanted if OVERLAYS[name].applies(self.explorer.live.problem)]
+        return [name for name in self._wanted if self._offers(name)]
 
     @property
     def widgets(self) -> list[Widget]:
@@ -48,7 +63,7 @@ class Layers:
         names = [names] if isinstance(names, str) else list(names or ())
         for name in names:
             check_choice("overlay", name, OVERLAYS)
-            if not OVERLAYS[name].applies(self.explorer.live.problem):
+            if not self._offers(name):
                 raise InputError(f"The overlay {name!r} does not apply to these data and method.")
         self._wanted = list(dict.fromkeys(names))
 
@@ -59,27 +74,49 @@ class Layers:
     def _switched(self, name: str, change: Any) -> None:
         with self.explorer.reporting():
             if change.new != (name in self.names):
-                self._wanted = [other for other in self._wanted if other != name]
-                self._wanted += [name] * change.new
+                self.turn(name, change.new)
+
+    def turn(self, name: str, on: bool) -> None:
+        self._wanted = [other for other in self._wanted if other != name] + [name] * on
+
+    def switch(self, name: str) -> ToggleButton:
+        """A new button for an overlay, which is hidden while that is not offered."""
+        overlay, caption = OVERLAYS[name], getattr(OVERLAYS[name], "caption", "")
+        tooltip = caption if isinstance(caption, str) else ""
+        switch = ToggleButton(name in self.names, description=overlay.title, tooltip=tooltip)
+        switch.observe(partial(self._switched, name), "value")
+        reveal(switch, self._offers(name))
+        self._switches.append((name, switch))
+        return styled(switch, "switch")
+
+    def _fill_tray(self) -> None:
+        for name, overlay in OVERLAYS.items():
+            self._slots[name] = HBox([self.switch(name)])
+            if overlay.group not in self._rows:
+                self._rows[overlay.group] = styled(row(), "chips")
+            self._rows[overlay.group].children += (self._slots[name],)
+        self.tray.children = [
+            HBox([styled(remark(group), "group"), chips]) for group, chips in self._rows.items()
+        ]
 
     def sync(self) -> None:
-        names, problem = self.names, self.explorer.live.problem
-        if self._shown == (names, problem):
+        names = self.names
+        if self._shown == (shown := (names, self._circumstances())):
             return
-        self._shown = names, problem
+        self._shown = shown
         reveal(self.tray, self.button.value)
-        if not self.button.value:
-            return
-        for name, overlay in OVERLAYS.items():
-            if name not in self._switches:
-                switch = ToggleButton(description=overlay.title)
-                switch.observe(partial(self._switched, name), "value")
-                self._switches[name] = switch, HBox([switch])
-                self.tray.children += (self._switches[name][1],)
-            switch, box = self._switches[name]
+        self.button.description = f"Overlays ({len(names)})" if names else "Overlays"
+        if self.button.value and not self._slots:
+            self._fill_tray()
+        for name, switch in self._switches:
             switch.value = name in names
-            box.children = (switch, *(self[name].controls if name in names else ()))
-            reveal(box, overlay.applies(problem))
+            reveal(switch, self._offers(name))
+        for name, slot in self._slots.items():
+            slot.children = (slot.children[0], *(self[name].controls if name in names else ()))
+            reveal(slot, self._offers(name))
+        offered = {OVERLAYS[name].group for name in self._slots if self._offers(name)}
+        for group, line in zip(self._rows, self.tray.children, strict=True):
+            reveal(line, group in offered)
 
     def click(self, layer: str, name: str, item: int) -> None:
         if layer in self.names and self.explorer.live.has_map:
@@ -103,6 +140,7 @@ class Layers:
         watched = {
             "map": live.revision,
             "rest": self._last_rest,
+            "epoch": live.epoch,
             "view": Same(live.state.view),
             "point": focus.point,
             "held": focus.held,
@@ -123,4 +161,6 @@ def _layer(overlay: Overlay, focus: Focus) -> Message:
         "marks": marks,
         "sizes": None if sizes is None else sizes.astype(float),
         "caption": overlay.caption,
+        "cloud": overlay.cloud(),
+        "inCloud": overlay.in_cloud,
     }

@@ -10,17 +10,21 @@ from mdswidget.widget.extra import Extra
 from mdswidget.widget.focus import Focus
 from mdswidget.widget.overlays.marks import Mark
 
-Watched = Literal["map", "rest", "view", "point", "held", "pair", "brush", "selection"]
+Watched = Literal["map", "rest", "epoch", "view", "point", "held", "pair", "brush", "selection"]
 
 
 class Overlay(Extra):
     caption: str
     """One sentence, shown while the overlay is on. It is read after `marks`, which may set it."""
+    group: ClassVar[str] = "Fit"
+    """The row of the tray that holds its switch."""
+    in_cloud: ClassVar[bool] = False
+    """Whether its marks, which must then all join points, also go in the view of the data."""
     watches: ClassVar[tuple[Watched, ...]] = ()
     """What calls for new marks, besides other settings, a slice of `work` and a `callback`.
 
-    "map" is every move of the points, and "rest" every map that has settled. Marks that are
-    anchored to points follow them with neither.
+    "map" is every move of the points, "rest" every map that has settled, and "epoch" every map
+    that replaces another. Marks that are anchored to points follow them with none of these.
     """
     controls: tuple[Widget, ...] = ()
     """Shown beside the overlay's switch while it is on."""
@@ -30,6 +34,10 @@ class Overlay(Extra):
 
     def sizes(self) -> Floats | None:
         """Each point's radius, as a multiple of the usual."""
+        return None
+
+    def cloud(self) -> Floats | None:
+        """A place in the unit ball for each point, to show in a view beside the map."""
         return None
 
     def click(self, name: str, item: int) -> None:

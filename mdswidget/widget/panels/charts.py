@@ -1,11 +1,14 @@
 """bqplot charts in the widget's style. Axes and text follow the theme through CSS."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from bqplot import Axis, Figure, Mark, Scale
-from ipywidgets import Layout
+import numpy as np
+from bqplot import Axis, Bars, Figure, LinearScale, Lines, Mark, Scale
+from ipywidgets import HTML, HBox, Layout, VBox, Widget
+from numpy.typing import ArrayLike
 
+from mdswidget.arrays import Floats, Ints
 from mdswidget.widget.layout import styled
 
 # Okabe and Ito's colours and a grey, all legible on light and dark grounds.
@@ -30,3 +33,80 @@ def chart(marks: Sequence[Mark], axes: Sequence[Axis], height: int = 170, **opti
         "display_toolbar": False,
     }
     return styled(Figure(marks=list(marks), axes=list(axes), **defaults | options), "chart")
+
+
+def beside(figures: Sequence[Figure], side: Sequence[Widget]) -> HBox:
+    """Charts, with a column of controls and words to their right."""
+    for figure in figures:
+        figure.layout.flex, figure.layout.min_width = "1 1 0", "240px"
+    return styled(HBox([*figures, styled(VBox(side), "side")]), "columns")
+
+
+def plot(mark: Mark, x: ArrayLike, y: ArrayLike) -> None:
+    """Sends nothing if the values are those on show."""
+    x, y = np.asarray(x, float), np.asarray(y, float)
+    if not (np.array_equal(x, mark.x) and np.array_equal(y, mark.y)):
+        with mark.hold_sync():
+            mark.x, mark.y = x, y
+
+
+class Key(HTML):
+    def show(self, *entries: tuple[str, str, str]) -> None:
+        """Each entry is a symbol, its colour and its meaning."""
+        spans = (f'<span><b style="color:{c}">{s}</b> {words}</span>' for s, c, words in entries)
+        self.value = f'<div class="mds-key">{"".join(spans)}</div>'
+
+
+class Chooser:
+    """Shares against a whole number, which a click anywhere above it chooses."""
+
+    def __init__(self, title: str, choose: Callable[[int], None]) -> None:
+        self.across, self.up = LinearScale(allow_padding=False), LinearScale(min=0, max=1)
+        self.scales = {"x": self.across, "y": self.up}
+        self._curves: list[Lines] = []
+        self._numbers = axis(self.across, title, tick_format="d")
+        self._shares = axis(self.up, side="left", tick_format=".2~%")
+        self.columns = Bars(
+            scales={"x": self.across, "y": LinearScale(min=0, max=1)},
+            colors=[BLUE],
+            padding=0,
+            stroke="transparent",
+        )
+        self.columns.on_element_click(
+            lambda _, event: choose(int(self.columns.x[event["data"]["index"]]))
+        )
+
+    def curve(self, color: str, **look: Any) -> Lines:
+        line = Lines(scales=self.scales, colors=[color], marker="circle", marker_size=36, **look)
+        self._curves.append(line)
+        return line
+
+    def chart(self, under: Sequence[Mark], over: Sequence[Mark] = (), right: int = 8) -> Figure:
+        marks = [*under, *self._curves, *over, self.columns]
+        margin = {"top": 10, "bottom": 36, "left": 44, "right": right}
+        return styled(chart(marks, [self._numbers, self._shares], fig_margin=margin), "chooser")
+
+    def draw(
+        self, numbers: Ints, curves: Mapping[Lines, Floats], chosen: int, least_top: float = 0.01
+    ) -> float:
+        """Values that are not known yet are NaN. Returns the top of the chart."""
+        top = least_top
+        for line, values in curves.items():
+            known = np.isfinite(values)
+            plot(line, numbers[known], values[known])
+            top = max(top, 1.08 * values[known].max(initial=0))
+        every = np.arange(numbers[0], numbers[-1] + 1)
+        with self.across.hold_sync():
+            self.across.min, self.across.max = every[0] - 0.5, every[-1] + 0.5
+        ticks = every[:: 1 + len(every) // 16]
+        if not np.array_equal(ticks, self._numbers.tick_values):
+            self._numbers.tick_values = ticks
+        if top != self.up.max:
+            from matplotlib.ticker import MaxNLocator
+
+            self.up.max = top
+            shares = MaxNLocator(4, steps=[1, 2, 5, 10]).tick_values(0, top)
+            self._shares.tick_values = np.array([share for share in shares if share <= top])
+        plot(self.columns, every, np.ones(len(every)))
+        self.columns.opacities = np.where(every == chosen, 0.16, 0.001).tolist()
+        return top

@@ -5,7 +5,7 @@ import type { Theme } from "../../theme";
 import { type Pen, writeText } from "../plot";
 import type { Projection } from "./projection";
 
-type Box = [left: number, top: number, right: number, bottom: number];
+export type Box = [left: number, top: number, right: number, bottom: number];
 
 const SIDES = [
   [1, 0],
@@ -23,11 +23,11 @@ const LONGEST = 24;
 const MOST_NAMES = 90;
 const MOST_ROW_NUMBERS = 30;
 
-function overlap(a: Box, b: Box): boolean {
+export function overlap(a: Box, b: Box): boolean {
   return a[0] < b[2] && b[0] < a[2] && a[1] < b[3] && b[1] < a[3];
 }
 
-function shorten(label: string): string {
+export function shorten(label: string): string {
   const letters = [...label];
   return letters.length > LONGEST ? `${letters.slice(0, LONGEST - 1).join("")}…` : label;
 }
@@ -41,7 +41,8 @@ export class Labels {
     private readonly projection: Projection,
   ) {}
 
-  draw(pen: Pen, theme: Theme, size: number[], radius: number, urgent: number[]): void {
+  /** Returns the room that the points and their labels take. */
+  draw(pen: Pen, theme: Theme, size: number[], radius: number, urgent: number[]): Box[] {
     const { x, y } = this.projection;
     const [width, height] = size;
     const most = this.store.scene.labels ? MOST_NAMES : MOST_ROW_NUMBERS;
@@ -76,5 +77,6 @@ export class Labels {
       taken.push(box);
       writeText(pen, theme, text, [box[0] + 1, box[1] + HEIGHT / 2 + 0.5], theme.ink);
     }
+    return taken;
   }
 }

@@ -80,20 +80,22 @@ export class ConfigurationPlot extends Plot {
     const many = store.scene.count > MOST_CIRCLES;
     const looks = [store.scene, store.parts.selected, style.sizes];
     if (many) this.raster.draw(pen, theme, projection, style, looks);
-    drawMarks(pen, theme, store, projection, "under");
+    const layers = [...store.layers.values()];
+    drawMarks(pen, theme, layers, projection, "under", store.hold !== null);
     this.drawPairs(theme);
     if (!many) drawCircles(pen, theme, projection, style);
 
     const { pair, active, hold, selected } = store;
     const pinned = [...map.pinned, ...(hold?.group ?? [])];
     const lit = pair ? [pair.first, pair.second] : active === null ? [] : [active];
+    this.drawRings(map.omitted, theme.muted, 0, 1);
     this.drawRings(selected, theme.ink, 1, 1);
     this.drawPins(pinned, theme);
     this.drawRings(lit, theme.highlight, 3, 2);
     const named = [lit.length > 1 ? lit : [], pinned, [...selected]];
     const urgent = named.filter((points) => points.length <= MOST_NAMED).flat();
-    this.labels.draw(pen, theme, size, this.radius, urgent);
-    drawMarks(pen, theme, store, projection, "over");
+    const taken = this.labels.draw(pen, theme, size, this.radius, urgent);
+    drawMarks(pen, theme, layers, projection, "over", hold !== null, taken);
     drawScaleBar(pen, theme, projection.scale, this.height);
     if (map.dimensions > 2) drawCompass(pen, theme, store.view, size);
     this.drawLasso(theme);

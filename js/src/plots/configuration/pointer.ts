@@ -87,7 +87,7 @@ export class Pointer {
     if (!press) {
       const point = this.pointAt(event);
       plot.store.hover(point);
-      const onMark = point === null && markAt(plot.store, plot.projection, spot);
+      const onMark = point === null && markAt(plot.store.layers, plot.projection, spot);
       const idle = plot.tools.chosen ? "crosshair" : "";
       plot.canvas.style.cursor = point !== null ? "grab" : onMark ? "pointer" : idle;
     } else if (press.id === event.pointerId) {
@@ -113,7 +113,7 @@ export class Pointer {
     const double = event.timeStamp - time < DOUBLE_CLICK && gap(spot, before) < 12;
     this.lastClick = { time: double ? -Infinity : event.timeStamp, spot };
     const point = this.pointAt(event);
-    const mark = markAt(store, projection, spot);
+    const mark = markAt(store.layers, projection, spot);
     const squarelyOnPoint = point !== null && gap(projection.spot(point), spot) <= this.plot.radius;
     if (mark && !squarelyOnPoint) store.link.send({ type: "click", ...mark });
     else if (point === null) double ? zoom.reset() : store.select([]);

@@ -10,7 +10,7 @@ _COUNT = 5
 
 
 class Nearest(Overlay):
-    title = "Nearest in the data"
+    title, group = "Nearest in the data", "Structure"
     caption = (
         "Point at an object to join it to its five nearest in the data: a long line is a "
         "neighbour that the map has torn away."

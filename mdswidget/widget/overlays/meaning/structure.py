@@ -1,0 +1,130 @@
+"""Structure in the original data, and the user's groups, drawn over the map."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from mdswidget.arrays import Floats, pair_count
+from mdswidget.diagnostics import structure
+from mdswidget.diagnostics.groups import Groups
+from mdswidget.diagnostics.notes import counted
+from mdswidget.diagnostics.outlines import COVERAGE
+from mdswidget.fitting import Problem
+from mdswidget.model import LiveMap
+from mdswidget.widget.extra import is_quick
+from mdswidget.widget.overlays.marks import Mark, polygons, segments
+from mdswidget.widget.overlays.prepared import Placed, Prepared
+
+if TYPE_CHECKING:
+    from mdswidget.widget.explorer import Explorer
+
+_MOST_GROUPS, _MOST_CLUSTERS, _MOST_LINKS = 30, 20, 300
+
+
+def _in_view(live: LiveMap) -> Floats:
+    return live.coordinates @ live.state.view[:, :2]
+
+
+class _Links(Prepared):
+    group = "Structure"
+
+    @classmethod
+    def applies(cls, problem: Problem) -> bool:
+        return is_quick(problem) and not problem.has_landmarks
+
+
+class Tree(_Links):
+    title = "Spanning tree"
+    caption = (
+        "The shortest links in the data that join all the objects: long or crossing ones show "
+        "where the map misleads."
+    )
+
+    def prepare(self) -> Iterator[list[Mark]]:
+        yield [segments(structure.spanning_tree(self.live.problem)[0], color="ink", opacity=0.6)]
+
+
+class Similar(_Links):
+    title = "Most similar"
+    caption = "Links join the most similar pairs in the data. On a faithful map they are short."
+
+    def __init__(self, explorer: "Explorer") -> None:
+        super().__init__(explorer)
+        n = self.live.problem.dataset.n
+        most = min(_MOST_LINKS, pair_count(n), 4 * n)
+        self.count = self.slider("Pairs", min(n, most // 2 or 1), most)
+        self.controls = (self.count,)
+
+    def subject(self) -> object:
+        return self.live.problem, self.count.value
+
+    def basis(self) -> object:
+        return self.live.problem
+
+    def prepare(self) -> Iterator[list[Mark]]:
+        ends, _ = structure.similar_pairs(self.live.problem, self.count.value)
+        yield [segments(ends, color="accent", weight=2, opacity=0.7)]
+
+
+class Clusters(Placed):
+    title, group = "Clusters", "Structure"
+    caption = "Clusters of the data, by average linkage."
+
+    def __init__(self, explorer: "Explorer") -> None:
+        super().__init__(explorer)
+        self.count = self.slider("Number", 3, min(_MOST_CLUSTERS, self.live.problem.dataset.n))
+        self.controls = (self.count,)
+        self._hierarchy = structure.Hierarchy(self.live.problem)
+
+    @classmethod
+    def applies(cls, problem: Problem) -> bool:
+        return is_quick(problem)
+
+    def options(self) -> object:
+        return self.count.value
+
+    def prepare(self) -> Iterator[list[Mark] | None]:
+        problem = self.live.problem
+        if self._hierarchy.problem.subjects is not problem.subjects:
+            self._hierarchy = structure.Hierarchy(problem)
+        while not self._hierarchy.done:
+            yield self._hierarchy.step(0)
+        count = min(self.count.value, len(problem.rows))
+        self.caption = (
+            f"{counted(count, 'cluster')} of the data, by average linkage. Hulls that overlap "
+            "hold objects that are farther apart than they look."
+        )
+        hulls = self._hierarchy.clusters(count).hulls(_in_view(self.live))
+        yield [polygons(hulls, weight=1.25, dashed=True)]
+
+
+class _OfGroups(Placed):
+    group = "Structure"
+
+    @classmethod
+    def offered(cls, explorer: "Explorer") -> bool:
+        values = explorer.live.problem.dataset.colors.get(explorer.color)
+        return values is not None and values.dtype == object and len(set(values)) <= _MOST_GROUPS
+
+    def options(self) -> object:
+        return self.explorer.color
+
+    def groups(self) -> Groups:
+        return Groups.of(self.explorer.color, self.live.problem.dataset)
+
+
+class Hulls(_OfGroups):
+    title = "Group hulls"
+    caption = "Each hull encloses all the objects of one colour."
+
+    def prepare(self) -> Iterator[list[Mark]]:
+        hulls = self.groups().hulls(_in_view(self.live))
+        yield [polygons([hull], color=code, weight=1.25) for code, hull in enumerate(hulls)]
+
+
+class Ellipses(_OfGroups):
+    title = "Group ellipses"
+    caption = f"Each ellipse would hold {COVERAGE:.0%} of its group, were the group normal."
+
+    def prepare(self) -> Iterator[list[Mark]]:
+        rings = self.groups().ellipses(_in_view(self.live)) @ self.live.state.view[:, :2].T
+        yield [polygons([ring], color=code, weight=1.25) for code, ring in enumerate(rings)]

@@ -1,0 +1,127 @@
+"""What the directions of a map mean: variables, species, loadings and oblique axes."""
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from mdswidget.arrays import Floats
+from mdswidget.data.features.scaling import stored
+from mdswidget.data.features.space import Space
+from mdswidget.diagnostics import orientation, variables
+from mdswidget.diagnostics.vectors import Vectors
+from mdswidget.fitting import Problem
+from mdswidget.model.orientation import carried
+from mdswidget.widget.overlays.marks import Mark, Role, arrows, dots
+from mdswidget.widget.overlays.prepared import Placed
+from mdswidget.widget.parts import Same
+
+if TYPE_CHECKING:
+    from mdswidget.widget.explorer import Explorer
+
+_MOST_CELLS, _MOST_ARROWS, _MOST_SPECIES = 2_000_000, 30, 200
+
+
+def has_few_features(problem: Problem) -> bool:
+    features = problem.dataset.features
+    return features is not None and np.prod(features.shape) <= _MOST_CELLS
+
+
+def _rays(coordinates: Floats, steps: Floats, texts: Sequence[str], color: Role) -> Mark:
+    """Arrows from the centre, scaled together to stay about within the map."""
+    centre, spans = coordinates.mean(axis=0), np.ptp(coordinates, axis=0)
+    room = 0.4 * np.maximum(spans, 0.6 * spans.max())
+    tips = centre + steps / ((np.abs(steps) / room).max(initial=0) or 1)
+    ends = np.stack(np.broadcast_arrays(centre, tips), axis=1)
+    return arrows(ends, color=color, weight=1.25, texts=texts)
+
+
+class _Longest(Placed):
+    group = "Variables"
+
+    def __init__(self, explorer: "Explorer") -> None:
+        super().__init__(explorer)
+        self.count = self.slider("Longest", 6, _MOST_ARROWS)
+        self.controls = (self.count,)
+
+    def options(self) -> object:
+        return self.count.value, Same(self.explorer.variables)
+
+    def longest(self, steps: Floats, texts: Sequence[str], color: Role) -> list[Mark]:
+        lengths = np.nan_to_num(np.linalg.norm(steps, axis=1))
+        shown = np.argsort(-lengths)[: min(self.count.value, np.count_nonzero(lengths))]
+        return [_rays(self.live.coordinates, steps[shown], [texts[i] for i in shown], color)]
+
+
+class Arrows(_Longest):
+    title = "Arrows"
+    caption = _MEANING = "Each variable grows along its arrow, which is longer the better it fits."
+
+    @classmethod
+    def offered(cls, explorer: "Explorer") -> bool:
+        return explorer.variables is not None or has_few_features(explorer.live.problem)
+
+    def prepare(self) -> Iterator[list[Mark] | None]:
+        given = self.explorer.variables
+        fitted = Vectors(self.live.problem, self.live.coordinates, given)
+        own = " These features made the map, so p flatters them."
+        self.caption = self._MEANING + own * (given is None)
+        steps = fitted.arrows * np.sqrt(fitted.observed)[:, None]
+        texts = [
+            f"{name}\nr² {r2:.2f}" for name, r2 in zip(fitted.names, fitted.observed, strict=True)
+        ]
+        yield self.longest(steps, texts, "ink")
+        yield from (None for _ in fitted.working())
+        tested = [f"{text}, p {p:.3f}" for text, p in zip(texts, fitted.p, strict=True)]
+        yield self.longest(steps, tested, "ink")
+
+
+class Loadings(_Longest):
+    title = "Loadings"
+    caption = "Each arrow is one feature's weight in the principal components."
+
+    @classmethod
+    def applies(cls, problem: Problem) -> bool:
+        return not problem.method.iterative and problem.by_components and has_few_features(problem)
+
+    def prepare(self) -> Iterator[list[Mark]]:
+        found = variables.loadings(self.live.problem, self.live.coordinates)
+        yield self.longest(found.positions, [str(name) for name in found.names], "highlight")
+
+
+class Species(Placed):
+    title, group = "Species", "Variables"
+    caption = "Each column lies at the mean of the objects, weighted by how much of it they have."
+
+    @classmethod
+    def applies(cls, problem: Problem) -> bool:
+        table = problem.dataset.source
+        if not isinstance(table, Space) or not has_few_features(problem):
+            return False
+        return not (stored(table.raw) < 0).any()
+
+    def prepare(self) -> Iterator[list[Mark]]:
+        coordinates = self.live.coordinates
+        found = variables.weighted_averages(self.live.problem.dataset, coordinates)
+        away = np.linalg.norm(found.positions - coordinates.mean(axis=0), axis=1)
+        # The outlying ones say most, and so have first call on room for a name.
+        shown = np.argsort(-away)[: min(_MOST_SPECIES, np.isfinite(away).sum())]
+        names = [found.names[i] for i in shown]
+        yield [dots(found.positions[shown], color="highlight", weight=2, texts=names)]
+
+
+class Promax(Placed):
+    title, group = "Promax axes", "Variables"
+    caption = "Promax axes need not be at right angles, so they are drawn over the undistorted map."
+
+    @classmethod
+    def applies(cls, problem: Problem) -> bool:
+        return problem.k > 1
+
+    def prepare(self) -> Iterator[list[Mark]]:
+        coordinates = self.live.coordinates
+        turned, axes = orientation.rotated(self.live.problem.dataset, coordinates, "promax")
+        assert axes is not None
+        steps = carried(axes, turned, coordinates, shift=False)
+        names = [f"Promax {number + 1}" for number in range(len(axes))]
+        yield [_rays(coordinates, steps, names, "accent")]

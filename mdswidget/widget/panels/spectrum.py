@@ -1,0 +1,76 @@
+"""The eigenvalues of a classical fit, beside its scree plot."""
+
+from typing import Any
+
+import numpy as np
+from bqplot import Bars, LinearScale
+from ipywidgets import ToggleButton
+
+from mdswidget.arrays import Floats
+from mdswidget.diagnostics.scree import Scree
+from mdswidget.diagnostics.spectrum import spectrum
+from mdswidget.fitting import Problem
+from mdswidget.widget.layout import reveal, styled
+from mdswidget.widget.panels.charts import BLUE, ORANGE, axis, chart, plot
+from mdswidget.widget.panels.panel import Panel
+
+# Every eigenvalue is found in one go, which beyond this would keep the pointer waiting.
+_MOST_DECOMPOSED = 1_000
+_MOST_OF_A_SIGN = 15
+
+
+class Spectrum:
+    def __init__(self, panel: Panel) -> None:
+        self.live = panel.live
+        self._values: Floats | None = None
+        self._axes = 0
+        across, up = LinearScale(), LinearScale()
+        self.bars = Bars(scales={"x": across, "y": up}, padding=0.2, stroke="transparent")
+        self.bars.on_element_click(panel.callback(self._clicked))
+        self._title = axis(across, tick_values=[], label_offset="18px")
+        axes = [self._title, axis(up, side="left", tick_format=".2~%", num_ticks=4)]
+        margin = {"top": 10, "bottom": 36, "left": 44, "right": 4}
+        self.chart = chart([self.bars], axes, fig_margin=margin)
+        self.switch = styled(ToggleButton(description="Cailliez's correction"), "switch")
+        self.switch.tooltip = "Add the least constant that leaves no eigenvalue negative"
+        self.switch.observe(panel.callback(self._switched), "value")
+
+    def _clicked(self, _: Bars, event: Any) -> None:
+        if (index := event["data"]["index"]) < self._axes:
+            self.live.change(n_components=index + 1)
+
+    def _switched(self, change: Any) -> None:
+        self.live.change(cailliez=change.new)
+
+    def measure(self, problem: Problem) -> None:
+        narrow = problem.by_components and problem.dataset.features.shape[1] <= 100
+        quick = narrow or len(problem.rows) <= _MOST_DECOMPOSED
+        self._values = spectrum(problem) if quick and not problem.method.iterative else None
+
+    def draw(self, study: Scree) -> str:
+        """Returns what there is to say of it."""
+        problem = self.live.problem
+        correctable = problem.settings.method == "classical" and not problem.by_components
+        reveal(self.switch, correctable and len(problem.rows) <= _MOST_DECOMPOSED)
+        self.switch.value = problem.settings.cailliez
+        values = study.columns.get("eigenvalue") if self._values is None else self._values
+        if values is None or not values[0] > 0:
+            return ""
+        positive, negative = values[values > 0], values[values < 0]
+        shown = np.append(positive[:_MOST_OF_A_SIGN], negative[-_MOST_OF_A_SIGN:]) / values[0]
+        self._axes = min(len(positive), _MOST_OF_A_SIGN)
+        with self.bars.hold_sync():
+            plot(self.bars, np.arange(len(shown)), shown)
+            self.bars.colors = [BLUE if value > 0 else ORANGE for value in shown]
+        some = "Leading" if self._values is None else "Largest"
+        whole = self._values is not None and len(shown) == len(positive) + len(negative)
+        self._title.label = (
+            f"{'Eigenvalues' if whole else f'{some} eigenvalues'}, against the first"
+        )
+        if problem.corrected:
+            return f"Cailliez's constant is {problem.added_constant:,.4g}."
+        if not len(negative):
+            return ""
+        return (
+            f"Negative eigenvalues reach {-shown[-1]:.1%} of the first: no flat space fits exactly."
+        )
