@@ -4,9 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mdswidget.arrays import Floats, Ints, pair_index, pair_members
+from mdswidget.arrays import Floats, Ints, pair_members
 from mdswidget.compute import run_all
+from mdswidget.diagnostics.partners import partners
 from mdswidget.fitting import Problem
+from mdswidget.fitting.scores import normalised
 
 Range = tuple[float, float]
 SAMPLE_SIZE = 50_000
@@ -32,10 +34,13 @@ class PairList(NamedTuple):
 
 
 def _distances(coordinates: Floats, first: Ints, second: Ints) -> Floats:
+    points, unit = normalised(coordinates)
     squares = np.zeros(len(first))
-    for along in coordinates.T:
-        squares += (along.take(first) - along.take(second)) ** 2
-    return np.sqrt(squares)
+    for along in points:
+        gaps = along.take(first, mode="clip")
+        gaps -= along.take(second, mode="clip")
+        squares += np.square(gaps, out=gaps)
+    return np.multiply(np.sqrt(squares, out=squares), unit, out=squares)
 
 
 def _inside(values: Floats, limits: Range) -> Ints:
@@ -90,26 +95,18 @@ class Shepard:
 
     def of_point(self, coordinates: Floats, point: int) -> PairList:
         """One object's pairs with those that are fitted."""
-        problem, rows = self.problem, self.problem.rows
-        place = np.searchsorted(rows, point)
-        if place < len(rows) and rows[place] == point:
-            positions = pair_index(len(rows), place, np.delete(np.arange(len(rows)), place))
-            return self._listed(coordinates, self._observed(positions))
-        # An object that is only placed on the map has no paths in the graph.
-        others = rows[:0] if problem.method.uses_graph else rows
+        others, given, _, _ = partners(self.problem, point)
         own = np.full(len(others), point)
-        given = problem.dataset.paired(own, others) + problem.added_constant
-        pairs = PairList(own, others, given, _distances(coordinates, own, others))
-        return pairs.take(np.flatnonzero(~np.isnan(given)))
+        return PairList(own, others, given, _distances(coordinates, own, others))
 
     def density(self, coordinates: Floats, window: Region, size: int) -> tuple[Ints, float]:
         """`count_cells` of all the pairs, and their greatest distance."""
         pairs = self.pairs
-        points = np.ascontiguousarray(coordinates[self.problem.rows].T)
+        points, unit = normalised(coordinates[self.problem.rows])
 
         def over(block: tuple[int, int, slice]) -> tuple[Ints, float]:
             first, last, part = block
-            x, y = pairs.values[part], pairs.distances(points, first, last)
+            x, y = pairs.values[part], pairs.distances(points, first, last) * unit
             if pairs.weights is not None:
                 observed = pairs.weights[part] > 0
                 x, y = x[observed], y[observed]
@@ -130,14 +127,15 @@ class Shepard:
     ) -> tuple[PairList, int]:
         """The pairs in a region, thinned to `about` so many if given, and their exact number."""
         pairs = self.pairs
-        points = np.ascontiguousarray(coordinates[self.problem.rows].T)
+        points, unit = normalised(coordinates[self.problem.rows])
         stride = 1 if about is None else 1 + self.sample_within(coordinates, region)[1] // about
 
         def over(block: tuple[int, int, slice]) -> tuple[Ints, int]:
             first, last, part = block
             found = _inside(pairs.values[part], region.x)
             if len(found):
-                found = found[_inside(pairs.distances(points, first, last)[found], region.y)]
+                distances = pairs.distances(points, first, last)[found] * unit
+                found = found[_inside(distances, region.y)]
             found = self._observed(found + part.start)
             return found[::stride].copy(), len(found)
 

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from mdswidget.arrays import Floats
-from mdswidget.diagnostics.outlines import ellipse_axes
+from mdswidget.arrays import Floats, Ints
+from mdswidget.diagnostics.outlines import COVERAGE, ellipse_axes, ellipses
 from mdswidget.diagnostics.study import Study, check_jobs, distributed
 from mdswidget.diagnostics.tables import table
 from mdswidget.diagnostics.variables import component_weights
@@ -29,6 +29,7 @@ if TYPE_CHECKING:
 
 _LEFT_OUT = 0.2
 _MOST_DRAWS = 50
+FEWEST_FOR_OUTLINES = 5
 
 
 class Replicate:
@@ -130,6 +131,20 @@ class Stability(Study):
     def spread(self) -> Floats:
         """The standard error of each position, summed in squares over the axes."""
         return np.sqrt(np.maximum(np.trace(self._scatter(), axis1=1, axis2=2), 0)) * self._unit
+
+    def outlines(self, rows: Ints, axes: Floats, corners: int) -> Floats:
+        """These points' ellipses in the plane of two `axes`, as rows × corners × k offsets.
+
+        Few replicates give a poor covariance, so until the last is in, the ellipses are wider by
+        Hotelling's allowance for that. It takes `FEWEST_FOR_OUTLINES` of them.
+        """
+
+        def radius(count: int) -> float:
+            return ((count - 1) * ((1 - COVERAGE) ** (-2 / (count - 2)) - 1)) ** 0.5
+
+        shapes = ellipse_axes(axes @ self._scatter()[rows] @ axes.T)
+        flat = ellipses(np.zeros((len(rows), 2)), *shapes, corners)
+        return flat @ axes * (self._unit * radius(self.count) / radius(self.replicates))
 
     def to_frame(self) -> "pd.DataFrame":
         major, minor, angle = ellipse_axes(self._scatter())

@@ -10,6 +10,7 @@ import numpy as np
 from mdswidget.arrays import Floats, pair_count
 from mdswidget.fitting import Problem, Report, Search
 from mdswidget.geometry.alignment import align, on_principal_axes
+from mdswidget.geometry.pairs import power_of_two_above
 from mdswidget.model.state import State, view_along
 
 Value = TypeVar("Value")
@@ -81,8 +82,9 @@ def state_of(problem: Problem) -> State:
     return State(problem.settings, problem.dataset.metric, problem.dataset.scale, pending="fit")
 
 
-def _spread(coordinates: Floats) -> float:
-    return float(np.linalg.norm(coordinates.std(axis=0)))
+def spread(coordinates: Floats) -> float:
+    unit = power_of_two_above(np.abs(coordinates).max())
+    return float(np.linalg.norm((coordinates / unit).std(axis=0))) * unit
 
 
 class Refit:
@@ -135,7 +137,7 @@ class Refit:
             old = old if np.array_equal(view, view_along(len(view))) else old @ view
             view = view_along(k)
         shared = min(k, old.shape[1])
-        growth = _spread(fitted) / (_spread(old) or 1)
+        growth = spread(fitted) / (spread(old) or 1)
         if not 1 / _SAME_UNITS < growth < _SAME_UNITS and before.home is None:
             old = old * growth
         home = coordinates = align(fitted, old if before.home is None else before.home)

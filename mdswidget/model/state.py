@@ -21,6 +21,16 @@ def view_along(k: int, axes: tuple[int, ...] = (0, 1, 2)) -> Floats:
     return np.eye(max(k, 3))[:k, list(axes)]
 
 
+@dataclass(frozen=True)
+class Challenge:
+    """A scrambled map that is to be put right by hand."""
+
+    goal: float
+    """The stress of the fitted map."""
+    reached: float | None = None
+    """The stress of the student's map, once the solver has taken over."""
+
+
 @dataclass(frozen=True, eq=False)
 class State:
     settings: Settings
@@ -35,6 +45,7 @@ class State:
     home: Floats | None = None
     """Where the fit put the points, if that is known, before any hand moved them."""
     pending: Literal["fit", "relax"] | None = None
+    challenge: Challenge | None = None
 
     @property
     def key(self) -> tuple[object, ...]:

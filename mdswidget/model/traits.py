@@ -60,6 +60,10 @@ class Traits(Observed):
         lambda self: self._labels(self.live.state.pinned),
         lambda self, labels: self._pin(self._rows(labels)),
     )
+    left_out = Derived(
+        lambda self: self._labels(np.array(sorted(self.live.state.settings.omitted_points), int)),
+        lambda self, labels: self._omit_points(self._rows(labels)),
+    )
     stress = Derived(lambda self: self._exact_stress())
 
     def __init__(self, problem: Problem, **kwargs: Any) -> None:
@@ -83,6 +87,23 @@ class Traits(Observed):
     def _pin(self, rows: Ints) -> None:
         self._finish()
         self.live.pin(rows)
+
+    def _omit_points(self, rows: Ints) -> None:
+        self._finish()
+        self.live.omit(frozenset(rows.tolist()), self.live.state.settings.omitted_pairs)
+
+    def _pairs(self, pairs: Iterable[Any]) -> list[tuple[int, int]]:
+        found = []
+        for pair in pairs:
+            if len(ends := self._rows(pair).tolist()) != 2:
+                raise InputError(f"A pair is two different labels, not {pair!r}.")
+            found.append((ends[0], ends[1]))
+        return found
+
+    def _named(self, labels: tuple[Any, ...]) -> list[int]:
+        """One list of labels, such as `selected`, serves as well as the labels themselves."""
+        listed = len(labels) == 1 and np.iterable(labels[0]) and not isinstance(labels[0], tuple)
+        return self._rows(labels[0] if listed else labels).tolist()
 
     def _finish(self) -> None:
         run_with_progress(_Finishing(self.live))
@@ -150,6 +171,37 @@ class Traits(Observed):
             if self.live.state.pending == "fit":
                 self._finish()
             self.live.step()
+
+    def leave_out(self, *labels: Any, pairs: Iterable[Any] = ()) -> None:
+        """Let the map settle without these objects, and without these pairs of labels."""
+        with self.acting():
+            points, ends = self._named(labels), self._pairs(pairs)
+            self._finish()
+            self.live.leave_out(points, ends)
+
+    def bring_back(self, *labels: Any, pairs: Iterable[Any] | None = None) -> None:
+        """Fit these objects and pairs again; with no arguments, all that were left out."""
+        with self.acting():
+            points, ends = self._named(labels), self._pairs(() if pairs is None else pairs)
+            self._finish()
+            if labels or pairs is not None:
+                self.live.bring_back(points, ends)
+            else:
+                self.live.omit()
+
+    def scramble(self) -> float:
+        """Scatter the points and pause, to `move` them by hand. Returns the stress to reach."""
+        with self.acting():
+            self._finish()
+            self.live.scramble()
+            assert self.live.state.challenge is not None
+            return self.live.state.challenge.goal
+
+    def solve(self) -> float:
+        """Play, and return the stress at which the solver comes to rest."""
+        with self.acting():
+            self.live.pause(False)
+            return self.stress
 
     def reset(self) -> None:
         """Back to the fitted map: no pins, no cut edges and nothing left out."""

@@ -5,9 +5,11 @@ from functools import cached_property
 from math import inf
 from typing import TYPE_CHECKING, Any
 
-from mdswidget.arrays import Ints
+from mdswidget.arrays import Floats, Ints
 from mdswidget.diagnostics import shortcuts, structure, variables
 from mdswidget.diagnostics.groups import Groups, Permanova
+from mdswidget.diagnostics.landscape import Landscape
+from mdswidget.diagnostics.springs import Springs
 from mdswidget.diagnostics.stability import Stability
 from mdswidget.diagnostics.tables import by_end, table
 from mdswidget.diagnostics.vectors import Vectors
@@ -101,6 +103,16 @@ class Solution(Oriented):
         """Each point's `spread` and 95% ellipse, over refits that lack a fifth of the objects."""
         study = Stability(self.problem, self.coordinates, replicates, n_jobs, random_state)
         return study.run().to_frame()
+
+    def springs(self, label: Any) -> "pd.DataFrame":
+        """The `force` of each of an object's pairs on it. `attrs` holds their net `pull`."""
+        point = self.problem.dataset.index_of(label)
+        return Springs(self.problem, self.coordinates, self.stress, self.curve, point).to_frame()
+
+    def landscape(self, label: Any, positions: Any) -> Floats:
+        """The stress with this object at each of `positions`, and the others held still."""
+        landscape = Landscape(self.problem, self.coordinates, self.stress, self.curve)
+        return landscape.at(self.problem.dataset.index_of(label), positions)
 
     def plot(self, kind: str = "map", *, ax: Any = None, **options: Any) -> "Figure":
         """A matplotlib figure of the "map", "shepard", "scree" or "spectrum", in `ax` if given.

@@ -60,7 +60,7 @@ class Controls:
             self._watch(menu, lambda axis, place=place: self._show_axis(place, axis))
 
         self.play = self._button("Pause", "Stop or start the descent", self._toggle_pause)
-        self.step = self._button("Step", "Take one step downhill", live.step)
+        self.step = self._button("Step", "Take one step downhill", self._step)
         self.shuffle = self._button("Shuffle", "Start from a random map", live.shuffle)
         self.undo = self._button("Undo", "Take back the last change", live.undo)
         reset = self._button("Reset", "Back to the fitted map, with no pins", live.reset)
@@ -91,6 +91,10 @@ class Controls:
         button = Button(description=name, tooltip=tooltip)
         button.on_click(clicked)
         return button
+
+    def _step(self) -> None:
+        by_halves = "half_steps" in getattr(self.model, "overlays", ())
+        (self.live.half_step if by_halves else self.live.step)()
 
     def _toggle_pause(self) -> None:
         self.live.pause(not self.live.paused)

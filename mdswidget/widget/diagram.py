@@ -6,6 +6,7 @@ from mdswidget.arrays import Floats
 from mdswidget.diagnostics.notes import counted
 from mdswidget.diagnostics.shepard import PairList, Region, Shepard, count_cells
 from mdswidget.fitting import Curve, Problem
+from mdswidget.model.exercises import Half
 from mdswidget.widget import messages
 from mdswidget.widget.messages import Message
 
@@ -74,6 +75,12 @@ class Diagram:
         across = (found.x - np.mean(region.x)) / np.ptp(region.x)
         up = (found.y - np.mean(region.y)) / np.ptp(region.y)
         return found.take(np.argmin(np.hypot(across, up), keepdims=True))
+
+
+def half_part(half: Half) -> Message:
+    """The browser glides from the curve `before`, once for each `id`."""
+    before = {"x": half.curve.x, "y": half.curve.y} if half.name == "regression" else None
+    return {"id": half.revision, "before": before}
 
 
 def _thinned(pairs: PairList, most: int) -> PairList:

@@ -55,7 +55,14 @@ class FrameLoop:
     def _outlook(self) -> object:
         """All that a frame depends on, besides the pointer."""
         live, layers = self.live, self.explorer.layers
-        shown = (live.state, Same(live.selected), live.paused, live.halted, live.error)
+        shown = (
+            live.state,
+            live.revision,
+            Same(live.selected),
+            live.paused,
+            live.halted,
+            live.error,
+        )
         extras = [(name, layers[name].version) for name in layers.names]
         return shown, extras, self._wait()
 
@@ -127,6 +134,8 @@ class FrameLoop:
 
     def _draw(self, request: Message) -> None:
         self.focus.held = self.live.held
+        if "half_steps" not in self.explorer.layers.names:
+            self.live.end_halves()
         self.picture.update()
         if self.live.has_map:
             self.explorer.layers.update(self.focus)

@@ -4,11 +4,12 @@ from collections.abc import Callable, Iterator
 from time import monotonic
 from typing import Any
 
+from mdswidget.fitting import Curve
 from mdswidget.model import Model
 from mdswidget.solution import Solution
 from mdswidget.widget import messages
-from mdswidget.widget.diagram import Diagram
-from mdswidget.widget.figures import moving_readout, settled_readout, spearman_text
+from mdswidget.widget.diagram import Diagram, half_part
+from mdswidget.widget.figures import moving_readout, settled_readout, spearman_text, with_goal
 from mdswidget.widget.focus import Focus
 from mdswidget.widget.messages import Message
 from mdswidget.widget.parts import Parts, Same
@@ -47,13 +48,22 @@ class Picture:
             self._measured, self._moved_at = (live.revision, diagram), monotonic()
             self._refined, self._refining, self._rest = None, None, _REST_SECONDS
             stress, curve = live.reading()
-            parts.put("readout", moving_readout(live.problem, stress, self._notes))
-            parts.put("shepard", diagram.part(live.coordinates, curve, moving=True))
+            self._put_readout(moving_readout(live.problem, stress, self._notes))
+            self._put_diagram(diagram, curve, moving=True)
         if not diagram.shepard.is_sampled:
             while self.rest_due() is not None:
                 self.refine()
         if not diagram.has_dots:
             self._answer_pointer(diagram)
+
+    def _put_readout(self, readout: Message) -> None:
+        self.parts.put("readout", with_goal(readout, self.live.state.challenge))
+
+    def _put_diagram(self, diagram: Diagram, curve: Curve, moving: bool) -> None:
+        half = self.live.half
+        shown = half.curve if half and half.name == "move" else curve
+        part = diagram.part(self.live.coordinates, shown, moving)
+        self.parts.put("shepard", part | {"half": half and half_part(half)})
 
     def _answer_pointer(self, diagram: Diagram) -> None:
         focus, coordinates = self.focus, self.live.coordinates
@@ -104,13 +114,13 @@ class Picture:
     def _stages(self, solution: Solution, diagram: Diagram) -> Iterator[float]:
         """Yields how long the map must have rested before the next stage."""
         self._notes = solution.notes
-        self.parts.put("readout", settled_readout(solution))
+        self._put_readout(settled_readout(solution))
         self.model.tell("stress", solution.stress)
         yield _REST_SECONDS
-        self.parts.put("shepard", diagram.part(solution.coordinates, solution.curve, moving=False))
+        self._put_diagram(diagram, solution.curve, moving=False)
         yield _REST_BEFORE_RANKING
         spearman = spearman_text(solution, diagram.shepard)
-        self.parts.put("readout", settled_readout(solution, spearman))
+        self._put_readout(settled_readout(solution, spearman))
 
     def update_status(self) -> None:
         live, search = self.live, self.live.search

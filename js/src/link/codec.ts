@@ -5,7 +5,12 @@ export interface Packed {
   buffers: ArrayBufferView[];
 }
 
-const ARRAYS = { float32: Float32Array, int32: Int32Array, uint8: Uint8Array };
+const ARRAYS = {
+  float32: Float32Array,
+  float64: Float64Array,
+  int32: Int32Array,
+  uint8: Uint8Array,
+};
 
 export function unpack<T>({ content, buffers }: Packed): T {
   const visit = (value: unknown): unknown => {

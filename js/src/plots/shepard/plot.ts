@@ -7,6 +7,7 @@ import type { Theme } from "../../theme";
 import { brushedPairs, litPairs } from "../pairs";
 import { addCircle, CLICK_SLACK, gap, nearest, Plot, type Spot } from "../plot";
 import { type Axes, drawAxes, makeAxes, type Scale } from "./axes";
+import { FittedCurve } from "./curve";
 import { DensityImage } from "./density";
 
 const HELP =
@@ -18,6 +19,7 @@ const STEPS: Record<string, number> = { ArrowRight: 1, ArrowUp: 1, ArrowLeft: -1
 export class ShepardPlot extends Plot {
   private readonly caption = element("span", "aside");
   private readonly density = new DensityImage();
+  private readonly curve = new FittedCurve();
   private axes: Axes | null = null;
   private pressed: Spot | null = null;
 
@@ -102,7 +104,7 @@ export class ShepardPlot extends Plot {
       this.drawDots(axes, dots, dots.x.keys(), radius, theme.accent);
       pen.globalAlpha = 1;
     }
-    this.drawCurve(axes, shepard, theme);
+    if (this.curve.draw(pen, theme, axes, shepard)) this.redraw();
     if (store.brush) this.drawBrush(axes, store.brush, theme);
     for (const chosen of [density ? null : brushed, lit]) {
       if (chosen) this.drawDots(axes, chosen.pairs, chosen.indices, radius * 1.25, theme.highlight);
@@ -130,21 +132,6 @@ export class ShepardPlot extends Plot {
         pen.fill();
       }
     }
-  }
-
-  private drawCurve(axes: Axes, { curve }: ShepardPart, theme: Theme): void {
-    const { pen } = this;
-    const [bottom, top] = axes.y.range();
-    pen.save();
-    pen.beginPath();
-    pen.rect(axes.x.range()[0], top, this.width, bottom - top);
-    pen.clip();
-    pen.beginPath();
-    for (let i = 0; i < curve.x.length; i++) pen.lineTo(axes.x(curve.x[i]), axes.y(curve.y[i]));
-    pen.strokeStyle = theme.ink;
-    pen.lineWidth = 1.25;
-    pen.stroke();
-    pen.restore();
   }
 
   private drawBrush(axes: Axes, { x, y }: Region, theme: Theme): void {
