@@ -17,6 +17,8 @@ from mdswidget.geometry.ranking import listed_distances, pieces
 # A longer run of ties is counted into cells of distance instead of sorted. Only the cell at each
 # end of its riser is then in doubt, which moves raw stress by about 1e-14 of the map's Σd².
 _LONGEST_SORTED, _CELLS = 150_000, 65_536
+# A near-perfect fit has a step for every pair. Beyond this many, neighbours are kept in bundles.
+_MOST_STEPS, _BUNDLE = 5_000_000, 64
 
 
 class Blocks(NamedTuple):
@@ -68,7 +70,20 @@ def _pool_chunk(pairs: Pairs, points: Floats, chunk: slice, primary: bool) -> Bl
     firsts = pairs.ranking.look_up(pairs.values, ends[stops - sizes])
     lasts = pairs.ranking.look_up(pairs.values, ends[stops - 1])
     totals = np.array([(w * residuals) @ residuals, weighted @ d])
-    return Blocks(sums, masses, firsts, lasts, np.zeros(len(sums)), totals)
+    blocks = Blocks(sums, masses, firsts, lasts, np.zeros(len(sums)), totals)
+    return _bundled(blocks) if pairs.count > _MOST_STEPS and len(sums) > 64 * _BUNDLE else blocks
+
+
+def _bundled(blocks: Blocks) -> Blocks:
+    """All but the outermost blocks, which other chunks may pool with, taken several as one."""
+    count, edge = len(blocks.sums), 4 * _BUNDLE
+    begins = np.r_[:edge, edge : count - edge : _BUNDLE, count - edge : count]
+    sums, masses = np.add.reduceat(blocks.sums, begins), np.add.reduceat(blocks.masses, begins)
+    sizes = np.diff(begins, append=count)
+    gaps = blocks.sums / blocks.masses - np.repeat(sums / masses, sizes)
+    slack = np.add.reduceat(blocks.masses * gaps**2, begins)
+    lasts = blocks.lasts[begins + sizes - 1]
+    return Blocks(sums, masses, blocks.firsts[begins], lasts, slack, blocks.totals)
 
 
 def _tally_ties(pairs: Pairs, points: Floats, chunk: slice, primary: bool) -> Blocks:

@@ -62,6 +62,17 @@ def test_runs_of_ties_too_long_to_sort(ties, weighted):
     assert judged.stress == pytest.approx(expected, rel=1e-10)
 
 
+@pytest.mark.parametrize("nudge", [0, 1e-3])
+def test_a_near_perfect_fit_with_its_steps_in_bundles(monkeypatch, nudge):
+    monkeypatch.setattr("mdswidget.fitting.exact_steps._MOST_STEPS", 0)
+    points = np.random.default_rng(0).random((700, 2))
+    delta = pdist(points) ** 2
+    points[0] += nudge
+    judged = mds.assess(delta, points, "ordinal")
+    assert len(judged.curve.levels) < len(delta) / 10
+    assert judged.stress == pytest.approx(scorer.stress(delta, points, "ordinal"), abs=1e-12)
+
+
 def test_spearman_over_several_ranges_of_tied_distances():
     grid = np.random.default_rng(0).integers(0, 12, (1600, 3)).astype(float)
     expected = spearmanr(pdist(grid), pdist(grid[:, :2])).statistic
