@@ -1,6 +1,6 @@
 // Runs in the page before JupyterLab: delays the kernel's socket, and times what passes over it.
 
-const probe = { delay: 0, moves: [], keys: [], requests: [], frames: [] };
+const probe = { delay: 0, moves: [], hovers: [], keys: [], requests: [], frames: [] };
 window.probe = probe;
 
 const later = (action) => (probe.delay ? setTimeout(action, probe.delay / 2) : action());
@@ -13,7 +13,11 @@ window.WebSocket = class extends WebSocket {
   }
 };
 
-addEventListener("pointermove", (event) => event.buttons && probe.moves.push(event.timeStamp), true);
+addEventListener(
+  "pointermove",
+  (event) => (event.buttons ? probe.moves : probe.hovers).push(event.timeStamp),
+  true,
+);
 addEventListener("keydown", (event) => probe.keys.push(event.timeStamp), true);
 
 probe.listen = (kernel) =>
@@ -23,19 +27,22 @@ probe.listen = (kernel) =>
     if (content?.inputs?.some((input) => input.type === "hold")) {
       probe.requests.push({ id: content.id, time });
     } else if (content?.type === "frame") {
-      probe.frames.push({ id: content.id, time, map: "map" in content.frame.parts });
+      const { parts, layers } = content.frame;
+      const [map, diagram] = ["map" in parts, "shepard" in parts];
+      const landscape = Boolean(layers.landscape?.marks.length);
+      probe.frames.push({ id: content.id, time, spent: content.spent, map, diagram, landscape });
     }
   });
 
 // The map marks itself busy or not each time that it is painted.
 probe.begin = (canvas) => {
   probe.painting?.disconnect();
-  Object.assign(probe, { moves: [], keys: [], requests: [], frames: [], paints: [] });
+  Object.assign(probe, { moves: [], hovers: [], keys: [], requests: [], frames: [], paints: [] });
   probe.painting = new MutationObserver(() => probe.paints.push(performance.now()));
   probe.painting.observe(canvas, { attributeFilter: ["aria-busy"] });
 };
 
 probe.end = () => {
-  const { moves, keys, requests, frames, paints } = probe;
-  return { moves, keys, requests, frames, paints };
+  const { moves, hovers, keys, requests, frames, paints } = probe;
+  return { moves, hovers, keys, requests, frames, paints };
 };

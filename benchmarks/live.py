@@ -3,6 +3,7 @@
 import tempfile
 import time
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +14,12 @@ from tests.browser.driver import KERNEL, Lab, View, open_lab
 _DRAG_SECONDS = 4
 _CLUSTERS = """
 from sklearn.datasets import make_blobs
-data = make_blobs({n}, 20, centers=8, cluster_std=4, random_state=0)[0]
+data, groups = make_blobs({n}, 20, centers=8, cluster_std=4, random_state=0)
+groups = groups.astype(str)
+"""
+_OFFERED = """
+from mdswidget.widget.overlays import OVERLAYS
+offered = [name for name, overlay in OVERLAYS.items() if overlay.applies(w.live.problem)]
 """
 _SCIKIT_LEARN = """
 import time
@@ -36,8 +42,9 @@ def _recorded(view: View, action: Callable[[], object]) -> dict[str, list]:
     return view.lab.page.evaluate("probe.end()")
 
 
-def _map_times(record: dict[str, list]) -> np.ndarray:
-    return np.array([frame["time"] for frame in record["frames"] if frame["map"]])
+def _times(record: dict[str, list], part: str = "map") -> np.ndarray:
+    """When the frames came that had news of this part."""
+    return np.array([frame["time"] for frame in record["frames"] if frame[part]])
 
 
 def measure_drag(view: View) -> dict[str, float]:
@@ -63,9 +70,10 @@ def measure_drag(view: View) -> dict[str, float]:
     def during(times: np.ndarray) -> np.ndarray:
         return times[(times >= moves[0]) & (times <= moves[-1])]
 
-    frames, seconds = during(_map_times(record)), np.ptp(moves) / 1000
+    frames, seconds = during(_times(record)), np.ptp(moves) / 1000
     return {
         "frames": len(frames) / seconds,
+        "diagrams": len(during(_times(record, "diagram"))) / seconds,
         "paints": len(during(np.array(record["paints"]))) / seconds,
         "lag": float(np.percentile(lags, 95)),
         "gap": float(np.percentile(np.diff(frames), 95)),
@@ -75,6 +83,7 @@ def measure_drag(view: View) -> dict[str, float]:
 def _drag_rows(view: View, case: str, frames: str = "", lag: str = "") -> Iterator[Row]:
     found = measure_drag(view)
     yield _row(case, "kernel frames", found["frames"], "/s", frames)
+    yield _row(case, "Shepard diagrams", found["diagrams"], "/s")
     yield _row(case, "map painted", found["paints"], "/s")
     yield _row(case, "pointer to new stress, 95th percentile", found["lag"], "ms", lag)
     yield _row(case, "gap between frames, 95th percentile", found["gap"], "ms")
@@ -93,12 +102,43 @@ def _dragging(lab: Lab) -> Iterator[Row]:
         yield from _drag_rows(view, f"drag, {n:,}, metric", frames)
 
 
+def _landscape_wait(view: View) -> float:
+    """The median time from the pointer's arrival on an object to its contours."""
+    waits = []
+    for row in range(1, 6):
+        # A fresh map each time, so that nothing is left from the landscape before.
+        view.mouse.move(0, 0)
+        view.lab.execute("w.turn(1)")
+        record = _recorded(view, partial(view.mouse.move, *view.rest().point(row)))
+        waits.append(_times(record, "landscape")[0] - record["hovers"][-1])
+    return float(np.median(waits))
+
+
+def _overlays(lab: Lab) -> Iterator[Row]:
+    """Each overlay on the first of these maps to which it applies, once its own work is done."""
+    measured: set[str] = set()
+    for method in ("metric", "nonmetric", "isomap", "pca"):
+        view = lab.explore(f"data, {method!r}, n_init=1, color=groups", _CLUSTERS.format(n=2000))
+        names = [name for name in lab.execute(_OFFERED, "offered") if name not in measured]
+        measured.update(names)
+        # Twice, since every ratio below rests on it.
+        plain = np.mean([measure_drag(view)["frames"] for _ in range(2)]) if names else 0
+        for name in names:
+            lab.execute(f"w.reset(); w.overlays = [{name!r}]")
+            share = 100 * measure_drag(view.rest())["frames"] / plain
+            yield _row(f"drag, 2,000, {method}, {name}", "of the plain frames", share, "%", "≥ 80")
+        if method in ("metric", "nonmetric"):
+            lab.execute("w.reset(); w.overlays = ['landscape']")
+            wait = _landscape_wait(view)
+            yield _row(f"landscape, 2,000, {method}", "time to appear", wait, "ms", "≤ 100")
+
+
 def _steps(view: View, slider: str, key: str) -> float:
     """The median time from a key on a slider to its first new map."""
     waits = []
     for _ in range(3):
         record = _recorded(view, lambda: view.slider(slider).press(key))
-        waits.append(_map_times(record)[0] - record["keys"][0])
+        waits.append(_times(record)[0] - record["keys"][0])
     return float(np.median(waits))
 
 
@@ -113,7 +153,7 @@ def _sliding(lab: Lab) -> Iterator[Row]:
     box = view.slider("Neighbours").bounding_box()
     x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
     record = _recorded(view, lambda: view.drag((x, y), *((x + 6 * i, y) for i in range(1, 10))))
-    backlog = _map_times(record)[-1] - record["moves"][-1]
+    backlog = _times(record)[-1] - record["moves"][-1]
     yield _row(case, "last map after a sweep", backlog, "ms", "no backlog")
 
 
@@ -137,7 +177,7 @@ def _starting(lab: Lab) -> Iterator[Row]:
     yield _row(case, "cold cache", cold, "s", f"≤ {peer + 6:.1f}")
 
 
-def measure(parts: tuple[Callable, ...] = (_dragging, _sliding, _starting)) -> list[Row]:
+def measure(parts: tuple[Callable, ...] = (_dragging, _overlays, _sliding, _starting)) -> list[Row]:
     with open_lab(script=Path(__file__).with_suffix(".js").read_text()) as lab:
         lab.page.evaluate(f"probe.listen({KERNEL})")
         lab.explore("mds.datasets.european_cities()")

@@ -4,11 +4,12 @@ from collections.abc import Callable
 from itertools import product
 
 import numpy as np
+from scipy import ndimage
 
 from mdswidget.arrays import Floats
 
 # The side of the grid, as a multiple of the longer side of the map.
-_REACH = 1.5
+_REACH = 1.6
 _MOST_BASINS, _MOST_CANDIDATES = 4, 24
 _REFINEMENTS = 10
 # Contours enclose these shares of the grid, so they are as evenly spaced at any depth of basin.
@@ -43,8 +44,6 @@ class Relief:
 
     def _hollows(self) -> tuple[list[int], list[float]]:
         """The lowest cell of each basin, and a level up to which it holds water."""
-        from scipy import ndimage
-
         values, flat = self.values, self.values.ravel()
         # A grid finds false pits along a narrow valley. They drain when filled to their surrounds.
         rims = np.maximum(ndimage.uniform_filter(values, 3, mode="nearest"), values).ravel()

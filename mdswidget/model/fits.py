@@ -49,6 +49,7 @@ class Fits:
     def __init__(self) -> None:
         self.maps: Recent[tuple[Floats, Report]] = Recent(_MAP_BYTES)
         self._problems: Recent[Problem] = Recent(_PROBLEM_BYTES)
+        self.before_line: Floats | None = None
 
     def problem_for(self, state: State, near: Problem) -> Problem:
         """The problem of a state, sharing what it can with one nearby. May raise `InputError`."""
@@ -136,6 +137,11 @@ class Refit:
             # The new map takes over from what was on the screen.
             old = old if np.array_equal(view, view_along(len(view))) else old @ view
             view = view_along(k)
+        # A line cannot say which way up a plane was, so the map before the line says.
+        if old.shape[1] > k == 1:
+            self._fits.before_line = old
+        elif k > old.shape[1] == 1 and not len(before.pinned):
+            old = old if self._fits.before_line is None else self._fits.before_line
         shared = min(k, old.shape[1])
         growth = spread(fitted) / (spread(old) or 1)
         if not 1 / _SAME_UNITS < growth < _SAME_UNITS and before.home is None:

@@ -52,8 +52,8 @@ class Diagram:
                 counts, _ = shepard.density(coordinates, window, _CELLS)
         return messages.shepard_part(problem, window, curve, caption, self.unit, counts=counts)
 
-    def lit(self, coordinates: Floats, point: int) -> PairList:
-        return _thinned(self.shepard.of_point(coordinates, point), 2_000)
+    def lit(self, coordinates: Floats, point: int, moving: bool) -> PairList:
+        return _thinned(self.shepard.of_point(coordinates, point), 700 if moving else 2_000)
 
     def brushed(self, coordinates: Floats, region: Region, moving: bool) -> Message:
         sampled = moving and self.shepard.is_sampled

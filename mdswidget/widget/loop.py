@@ -97,6 +97,10 @@ class FrameLoop:
             self.picture.update_status()
             frame, wait = self._frame(request["full"]), self._wait()
             self.canvas.post(messages.reply(request, frame, perf_counter() - began, wait))
+            # After the frame, which would otherwise queue behind the drawing of a chart.
+            if self.live.has_map:
+                with serial_blas(), explorer.reporting():
+                    explorer.panels.update()
             if wait is None and self._unsaved and self.live.held is None:
                 self._unsaved = False
                 self.canvas.settled = messages.pack(self.whole_frame())
@@ -139,7 +143,6 @@ class FrameLoop:
         self.picture.update()
         if self.live.has_map:
             self.explorer.layers.update(self.focus)
-            self.explorer.panels.update()
 
     def _wait(self) -> float | None:
         live, explorer = self.live, self.explorer

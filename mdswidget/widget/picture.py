@@ -18,6 +18,8 @@ from mdswidget.widget.parts import Parts, Same
 _REST_SECONDS, _REST_BEFORE_RANKING = 0.3, 1.0
 # A fit that is over sooner than this is not worth a progress bar.
 _PATIENCE_SECONDS = 0.4
+# Every other frame of a 60 Hz screen, and every frame when they come more slowly than 35 a second.
+_DENSITY_SECONDS = 0.028
 
 
 class Picture:
@@ -27,7 +29,8 @@ class Picture:
         self.diagram: Diagram | None = None
         self._notes: tuple[str, ...] = ()
         self._measured: object = None
-        self._moved_at = monotonic()
+        self._drawn: object = None
+        self._moved_at = self._drawn_at = monotonic()
         self._fitting_since: float | None = None
         self._refining: Iterator[float] | None = None
         self._rest = _REST_SECONDS
@@ -49,7 +52,8 @@ class Picture:
             self._refined, self._refining, self._rest = None, None, _REST_SECONDS
             stress, curve = live.reading()
             self._put_readout(moving_readout(live.problem, stress, self._notes))
-            self._put_diagram(diagram, curve, moving=True)
+            if self._diagram_due(diagram):
+                self._put_diagram(diagram, curve, moving=True)
         if not diagram.shepard.is_sampled:
             while self.rest_due() is not None:
                 self.refine()
@@ -59,7 +63,14 @@ class Picture:
     def _put_readout(self, readout: Message) -> None:
         self.parts.put("readout", with_goal(readout, self.live.state.challenge))
 
+    def _diagram_due(self, diagram: Diagram) -> bool:
+        """A density is most of a frame's bytes and paint, so a drag does not wait for each."""
+        live, drawn, since = self.live, self._drawn, monotonic() - self._drawn_at
+        dragged = live.held is not None and live.working and drawn is not None
+        return diagram.has_dots or not dragged or since >= _DENSITY_SECONDS
+
     def _put_diagram(self, diagram: Diagram, curve: Curve, moving: bool) -> None:
+        self._drawn, self._drawn_at = self._measured, monotonic()
         half = self.live.half
         shown = half.curve if half and half.name == "move" else curve
         part = diagram.part(self.live.coordinates, shown, moving)
@@ -70,7 +81,7 @@ class Picture:
         moving = self._refined is None
 
         def keep(name: str, target: Any, make: Callable[[], Any]) -> None:
-            key = None if target is None else (target, self._measured, moving)
+            key = None if target is None else (target, self._drawn, moving)
             self.parts.keep(name, key, lambda: None if target is None else make())
 
         def probed() -> Message | None:
@@ -80,7 +91,7 @@ class Picture:
             return messages.pairs(found)
 
         point, probe, brush = focus.point, focus.probe, focus.brush
-        keep("lit", point, lambda: messages.pairs(diagram.lit(coordinates, point or 0)))
+        keep("lit", point, lambda: messages.pairs(diagram.lit(coordinates, point or 0, moving)))
         keep("probed", probe, probed)
         keep("brushed", brush, lambda: brush and diagram.brushed(coordinates, brush, moving))
 

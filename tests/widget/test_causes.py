@@ -122,7 +122,7 @@ def test_the_marked_basin_is_the_least_stress_in_the_plane_of_view(screen, k):
     marked = home.coordinates.copy()
     marked[ROME] = basins["offsets"][:k]
     stress = mds.assess(CITIES, marked).stress
-    assert stress == pytest.approx(home.stress, rel=0.01)
+    assert stress == pytest.approx(home.stress, abs=1e-4)
     assert float(basins["texts"][0][:-1]) == pytest.approx(100 * stress, abs=0.05)
     assert (marked[ROME] - home.coordinates[ROME]) @ w.state.view[:, 2] == pytest.approx(
         0, abs=0.01

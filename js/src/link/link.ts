@@ -23,6 +23,8 @@ export type Traffic = "rest" | "busy" | "stalled";
 const SHORTEST_GAP = 14;
 const MOST_IN_FLIGHT = 8;
 const PATIENCE = 1500;
+/** A moving pointer reports again within this time. */
+const NEXT_MOVE = 22;
 /** Of a run of these inputs only the newest matters. */
 const REPLACEABLE = new Set(["hold", "hover", "pair", "probe", "brush"]);
 
@@ -37,6 +39,7 @@ export class Link {
   /** When a frame is next wanted, though no input waits. */
   private due: number | null = null;
   private lastSent = 0;
+  private lastMove = -Infinity;
   private workTime = 0;
   private travelTimes: number[] = [];
   private timer = 0;
@@ -75,6 +78,7 @@ export class Link {
   /** `answered` runs once a frame that reflects the input has been taken in. */
   send(input: Input, answered?: () => void): void {
     if (this.offline) return;
+    if (input.type === "hold") this.lastMove = performance.now();
     if (REPLACEABLE.has(input.type)) {
       const lastKept = this.queue.findLastIndex((entry) => !REPLACEABLE.has(entry.input.type));
       this.queue = this.queue.filter(
@@ -128,9 +132,14 @@ export class Link {
     const due = this.queue.length ? 0 : this.views && !this.offline ? this.due : null;
     if (due === null && !this.inFlight.length) this.receiver.setTraffic("rest");
     else if (!this.inFlight.length) this.receiver.setTraffic("busy");
-    if (due === null || this.inFlight.length >= this.window) return;
+    // Jupyter's server leaves Nagle's algorithm on, so a short answer can lie there for 40 ms,
+    // until the browser acknowledges the message before it. The next request does that at once.
+    const room = this.window + (this.queue.length && this.travelTimes.length ? 1 : 0);
+    if (due === null || this.inFlight.length >= room) return;
     const earliest = this.lastSent + Math.max(this.workTime, SHORTEST_GAP);
-    const wait = Math.max(due, earliest) - performance.now();
+    // An empty request just before the pointer's next report would make that wait a whole turn.
+    const patient = this.queue.length ? 0 : this.lastMove + NEXT_MOVE;
+    const wait = Math.max(due, earliest, patient) - performance.now();
     if (wait > 1) this.timer = setTimeout(() => this.pump(), wait);
     else this.request();
   }

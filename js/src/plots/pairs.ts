@@ -11,7 +11,8 @@ export interface Chosen {
 }
 
 function choose(pairs: Pairs, wanted: (i: number) => boolean, count?: number): Chosen {
-  const indices = [...pairs.x.keys()].filter(wanted);
+  const indices: number[] = [];
+  for (let i = 0; i < pairs.x.length; i++) if (wanted(i)) indices.push(i);
   return { pairs, indices, count: count ?? indices.length };
 }
 

@@ -81,7 +81,10 @@ class Tabs:
         """In how many seconds the panel is to be drawn again; None if it is up to date."""
         if self.name is None or not self.explorer.live.has_map or self._showing() == self._drawn:
             return None
-        return max(0.0, self._drawn_at + _REFRESH_SECONDS - monotonic())
+        live = self.explorer.live
+        # A large map that is being dragged needs the page to itself.
+        crowded = live.held is not None and live.problem.dataset.n > 1_000
+        return max(0.0, self._drawn_at + _REFRESH_SECONDS * (1 + 2 * crowded) - monotonic())
 
     def update(self) -> None:
         if self.name is not None and self.refresh_due() == 0:

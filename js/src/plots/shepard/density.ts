@@ -1,25 +1,34 @@
 import { rgb } from "d3-color";
+import { watchValues } from "../../dom";
 import type { ShepardPart } from "../../link/messages";
 import type { Theme } from "../../theme";
 import type { Pen } from "../plot";
 import type { Axes } from "./axes";
 
+type Density = NonNullable<ShepardPart["density"]>;
+
 /** Paints a grid of shades as one small image, stretched over the plot. */
 export class DensityImage {
   private readonly canvas = document.createElement("canvas");
+  private image = new ImageData(1, 1);
+  private readonly hasChanged = watchValues();
 
-  draw(pen: Pen, theme: Theme, axes: Axes, density: NonNullable<ShepardPart["density"]>): void {
-    const { size, shades } = density;
-    if (this.canvas.width !== size) this.canvas.width = this.canvas.height = size;
-    const image = new ImageData(size, size);
-    const { r, g, b } = rgb(theme.accent);
-    for (let cell = 0, at = 0; cell < shades.length; cell++) {
-      image.data[at++] = r;
-      image.data[at++] = g;
-      image.data[at++] = b;
-      image.data[at++] = shades[cell];
+  private fill(color: string, { size, shades }: Density): void {
+    if (this.image.width !== size) {
+      this.canvas.width = this.canvas.height = size;
+      this.image = new ImageData(size, size);
     }
-    this.canvas.getContext("2d")?.putImageData(image, 0, 0);
+    const { data } = this.image;
+    const { r, g, b } = rgb(color);
+    data.set([r, g, b, 0]);
+    const pixels = new Uint32Array(data.buffer);
+    pixels.fill(pixels[0]);
+    for (let cell = 0; cell < shades.length; cell++) data[4 * cell + 3] = shades[cell];
+    this.canvas.getContext("2d")?.putImageData(this.image, 0, 0);
+  }
+
+  draw(pen: Pen, theme: Theme, axes: Axes, density: Density): void {
+    if (this.hasChanged([theme.accent, density])) this.fill(theme.accent, density);
     const [left, right] = axes.x.range();
     const [bottom, top] = axes.y.range();
     pen.save();

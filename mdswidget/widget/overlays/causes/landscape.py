@@ -71,7 +71,7 @@ class StressLandscape(Cause):
             return _Survey(subject, coordinates, began, [], caption)
         axes = live.state.view.T[: min(2, problem.k)]
         # A crowd's landscape is smooth, and each cell of it costs a visit to every point.
-        size = 120 if len(axes) == 1 else 64 if len(problem.rows) <= 300 else 36
+        size = 120 if len(axes) == 1 else 64 if len(problem.rows) <= 300 else 44
         relief = Relief(last.of(point), coordinates, coordinates[point], axes, size)
         still = "the others and the monotone steps" if last.holds_steps(point) else "the others"
         moved = (
@@ -79,7 +79,7 @@ class StressLandscape(Cause):
         )
         texts = _depth_texts(relief)
         count = f"{len(texts)} basins" if len(texts) > 1 else "one basin"
-        basins = f": {count}, at {' and '.join(texts)}" if texts else ""
+        basins = f": {count}, at {', '.join(texts)}" if texts else ""
         # The basin that a point rests in needs no mark, which would only cover its name.
         away = np.linalg.norm((relief.basins - coordinates[point]) / spread(coordinates), axis=1)
         marked = np.flatnonzero(away > _AT_HOME)
@@ -103,7 +103,7 @@ def _terrain(relief: Relief) -> Mark:
     values = relief.values
     if values.ndim == 1:
         lowness = 1 - values.argsort().argsort() / len(values)
-        return dots(relief.grid, color="highlight", weight=14 * lowness**3, opacity=0.12)
+        return dots(relief.grid, color="highlight", weight=30 * lowness**3, opacity=0.06)
     levels = relief.levels
     shades = np.linspace(1, 0.35, len(levels))
     return contours(relief.grid, values, levels, color="highlight", opacity=shades)
