@@ -172,7 +172,8 @@ class Scree(Study):
         )
         if self._against_chance:
             share = self._against_chance[0]
-            words += f" Stress is {share:.0%} of what chance gives"
+            size = "under 1%" if share < 0.01 else f"{share:.0%}"
+            words += f" Stress is {size} of what chance gives"
             words += ", which is little better than noise." if share > 0.8 else "."
         return words
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from ipywidgets import IntSlider
 
+from mdswidget.diagnostics.study import Study
 from mdswidget.fitting import Problem
 
 if TYPE_CHECKING:
@@ -27,6 +28,13 @@ def is_quick_by_point(problem: Problem) -> bool:
 
 def has_minima(problem: Problem) -> bool:
     return problem.method.fit == "stress" and is_quick(problem) and not problem.has_landmarks
+
+
+def stepped(study: Study) -> Iterator[None]:
+    """Runs a study in its smallest steps, which keeps its `progress` up to date."""
+    while not study.done:
+        study.step(0)
+        yield
 
 
 class Extra:

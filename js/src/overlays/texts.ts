@@ -6,7 +6,9 @@ import { gap, type Pen, type Spot, writeText } from "../plots/plot";
 import type { Theme } from "../theme";
 
 const LINE = 12;
-const NUDGES: Spot[] = [0, -1, 1, -2, 2].flatMap((down): Spot[] =>
+/** How many of the nudges are tried for the sake of points' labels. */
+const NEAR = 15;
+const NUDGES: Spot[] = [0, -1, 1, -2, 2, -3, 3, -4, 4, -5, 5].flatMap((down): Spot[] =>
   [0, 1, -1].map((across) => [across, down]),
 );
 
@@ -24,7 +26,10 @@ export class Texts {
   write(kind: Mark["kind"], spots: Spot[], text: string, color: string): void {
     const { pen, own, others } = this;
     const lines = text.split("\n").map((line) => (kind === "text" ? line : shorten(line)));
-    const half = Math.max(...lines.map((line) => pen.measureText(line).width)) / 2 + 1;
+    const half =
+      Math.max(...lines.map((line) => pen.measureText(line).width)) / 2 +
+      5 * (lines.length - 1) +
+      1;
     const tall = (lines.length * LINE) / 2;
     const mean = (axis: number) => spots.reduce((sum, spot) => sum + spot[axis], 0) / spots.length;
     const centre: Spot = [mean(0), mean(1)];
@@ -52,12 +57,17 @@ export class Texts {
     });
     const clearOf = (taken: Box[]) => (box: Box) => !taken.some((other) => overlap(box, other));
     const free = kind === "text" ? boxes : boxes.filter(clearOf(own));
-    const box = free.find(clearOf(others)) ?? (kind === "dots" ? null : free[0]);
+    const box = free.slice(0, NEAR).find(clearOf(others)) ?? (kind === "dots" ? null : free[0]);
     if (!box) return;
     own.push(box);
     pen.save();
     pen.setLineDash([]);
     pen.textAlign = "center";
+    if (kind === "arrows" && boxes.indexOf(box) >= NEAR) {
+      // A text that was pushed far from its arrow is tied to it.
+      pen.lineWidth = 0.5;
+      pen.stroke(new Path2D(`M${x} ${y}L${box[0] + half} ${box[1] > y ? box[1] : box[3]}`));
+    }
     for (const [i, line] of lines.entries()) {
       const spot: Spot = [box[0] + half, box[1] + (i + 0.5) * LINE];
       if (lines.length > 1) pen.font = `${i ? "10px" : "600 11px"} ${this.theme.font}`;

@@ -15,7 +15,7 @@ from mdswidget.geometry.alignment import align
 from mdswidget.model.fits import state_of
 from mdswidget.model.orientation import at_data_scale
 from mdswidget.model.state import view_along
-from mdswidget.widget.extra import is_quick
+from mdswidget.widget.extra import is_quick, stepped
 from mdswidget.widget.figures import percent
 from mdswidget.widget.layout import remark
 from mdswidget.widget.messages import Message
@@ -77,8 +77,8 @@ class ComparePanel(Panel):
     def work(self) -> Iterator[object]:
         self.study = study = Comparison(self.live.problem, self._methods(), self.explorer.maps)
         self._diagrams, shepard = {}, None
-        while not study.done:
-            yield study.step(0)
+        for _ in stepped(study):
+            yield None
             for name in study.entries.keys() - self._diagrams.keys():
                 shepard = shepard or Shepard(study.yardstick)
                 self._diagrams[name] = density(shepard, study.entries[name].coordinates)

@@ -96,13 +96,12 @@ class InterpretPanel(Panel):
         ]
         worst = WorstPairs(solution.measures, _LISTED)
         yield from worst.working()
+        table = worst.to_frame()
         self._entries[self.pairs] = [
-            (
-                f"{pair.share:.1%}  {pair.first}–{pair.second}, "
-                f"too {'far' if pair.residual > 0 else 'near'}",
-                tuple(ends),
+            (f"{share:.1%}  {labels[i]}–{labels[j]}, too {'far' if over > 0 else 'near'}", (i, j))
+            for (i, j), share, over in zip(
+                worst.ends.tolist(), table["share"], table["residual"], strict=True
             )
-            for pair, ends in zip(worst.to_frame().itertuples(), worst.ends.tolist(), strict=True)
         ]
 
     def showing(self) -> object:

@@ -11,7 +11,7 @@ from ipywidgets import Dropdown
 from mdswidget.diagnostics.scree import Scree
 from mdswidget.fitting import Problem
 from mdswidget.fitting.scores import QUALITY
-from mdswidget.widget.extra import is_quick
+from mdswidget.widget.extra import is_quick, stepped
 from mdswidget.widget.layout import remark, reveal, row
 from mdswidget.widget.panels import charts
 from mdswidget.widget.panels.charts import BLUE, GREEN, GREY, ORANGE, Chooser, Key, plot
@@ -105,8 +105,7 @@ class ScreePanel(Panel):
         )
         self.study = study = Scree(problem, self._count())
         self.spectrum.measure(own)
-        while not study.done:
-            yield study.step(0)
+        yield from stepped(study)
 
     def refresh(self) -> None:
         if (study := self.study) is None:

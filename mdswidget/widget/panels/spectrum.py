@@ -10,7 +10,7 @@ from mdswidget.arrays import Floats
 from mdswidget.diagnostics.scree import Scree
 from mdswidget.diagnostics.spectrum import spectrum
 from mdswidget.fitting import Problem
-from mdswidget.widget.layout import reveal, styled
+from mdswidget.widget.layout import length_text, reveal, styled
 from mdswidget.widget.panels.charts import BLUE, ORANGE, axis, chart, plot
 from mdswidget.widget.panels.panel import Panel
 
@@ -24,13 +24,14 @@ class Spectrum:
         self.live = panel.live
         self._values: Floats | None = None
         self._axes = 0
-        across, up = LinearScale(), LinearScale()
+        self._across = across = LinearScale(min=0, max=1, allow_padding=False)
+        self._up = up = LinearScale(min=0, max=1)
         self.bars = Bars(scales={"x": across, "y": up}, padding=0.2, stroke="transparent")
         self.bars.on_element_click(panel.callback(self._clicked))
-        self._title = axis(across, tick_values=[], label_offset="18px")
-        axes = [self._title, axis(up, side="left", tick_format=".2~%", num_ticks=4)]
+        self._title = axis(across, tick_format="d")
+        self._shares = axis(up, side="left", tick_format=".0%")
         margin = {"top": 10, "bottom": 36, "left": 44, "right": 4}
-        self.chart = chart([self.bars], axes, fig_margin=margin)
+        self.chart = chart([self.bars], [self._title, self._shares], fig_margin=margin)
         self.switch = styled(ToggleButton(description="Cailliez's correction"), "switch")
         self.switch.tooltip = "Add the least constant that leaves no eigenvalue negative"
         self.switch.observe(panel.callback(self._switched), "value")
@@ -59,8 +60,12 @@ class Spectrum:
         positive, negative = values[values > 0], values[values < 0]
         shown = np.append(positive[:_MOST_OF_A_SIGN], negative[-_MOST_OF_A_SIGN:]) / values[0]
         self._axes = min(len(positive), _MOST_OF_A_SIGN)
+        self._across.min, self._across.max = 0.4, len(shown) + 0.6
+        self._up.min = min(0, 1.1 * shown[-1])
+        self._shares.tick_values = np.arange(np.ceil(4 * self._up.min), 5) / 4
+        self._title.tick_values = np.arange(1, self._axes + 1, 1 + len(shown) // 12)
         with self.bars.hold_sync():
-            plot(self.bars, np.arange(len(shown)), shown)
+            plot(self.bars, 1 + np.arange(len(shown)), shown)
             self.bars.colors = [BLUE if value > 0 else ORANGE for value in shown]
         some = "Leading" if self._values is None else "Largest"
         whole = self._values is not None and len(shown) == len(positive) + len(negative)
@@ -68,7 +73,7 @@ class Spectrum:
             f"{'Eigenvalues' if whole else f'{some} eigenvalues'}, against the first"
         )
         if problem.corrected:
-            return f"Cailliez's constant is {problem.added_constant:,.4g}."
+            return f"Cailliez's constant is {length_text(problem.added_constant)}."
         if not len(negative):
             return ""
         return (

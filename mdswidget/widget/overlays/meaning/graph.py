@@ -13,6 +13,7 @@ from mdswidget.diagnostics.notes import counted
 from mdswidget.diagnostics.variables import centred_map
 from mdswidget.fitting import Problem
 from mdswidget.widget.focus import Focus
+from mdswidget.widget.layout import length_text
 from mdswidget.widget.overlays.marks import Mark, lines, segments
 from mdswidget.widget.overlays.overlay import Overlay
 from mdswidget.widget.overlays.prepared import Prepared
@@ -37,7 +38,7 @@ class Edges(_OfGraph, Prepared):
     caption = "Each object is joined to its neighbours. Isomap measures along these edges."
 
     def prepare(self) -> Iterator[list[Mark]]:
-        yield [segments(shortcuts.graph_edges(self.live.problem), weight=0.6, opacity=0.5)]
+        yield [segments(shortcuts.graph_edges(self.live.problem), weight=0.6, opacity=0.3)]
 
 
 class ShortestPath(_OfGraph):
@@ -58,10 +59,11 @@ class ShortestPath(_OfGraph):
             return []
         rows, reach = shortcuts.shortest_path(problem, *pair)
         first, second = (problem.dataset.labels[row] for row in pair)
-        straight = np.linalg.norm(np.subtract(*self.live.coordinates[pair]))
+        straight = float(np.linalg.norm(np.subtract(*self.live.coordinates[pair])))
         self.caption = (
-            f"From {first} to {second} the shortest path is {reach[-1]:,.4g} long, in "
-            f"{counted(len(rows) - 1, 'step')}; the straight line on the map is {straight:,.4g}."
+            f"From {first} to {second} the shortest path is {length_text(reach[-1])} long, in "
+            f"{counted(len(rows) - 1, 'step')}; the straight line on the map is "
+            f"{length_text(straight)}."
         )
         return [
             segments([pair], color="highlight", weight=1.5, dashed=True),

@@ -13,7 +13,8 @@ from mdswidget.fitting import Problem
 from mdswidget.geometry.alignment import align
 from mdswidget.widget.extra import has_minima, is_quick_by_point
 from mdswidget.widget.focus import Focus
-from mdswidget.widget.overlays.marks import Mark, arrows, dots, segments
+from mdswidget.widget.layout import length_text
+from mdswidget.widget.overlays.marks import Mark, arrows
 from mdswidget.widget.overlays.overlay import Overlay
 from mdswidget.widget.overlays.prepared import Placed
 from mdswidget.widget.parts import Same
@@ -45,7 +46,7 @@ class Shares(Placed):
 
 class Residuals(Placed):
     title = "Known places"
-    caption = "Lines lead from the points to their known places."
+    caption = "Arrows lead from the points to their known places."
 
     @classmethod
     def offered(cls, explorer: "Explorer") -> bool:
@@ -61,13 +62,10 @@ class Residuals(Placed):
         own = coordinates[match.rows]
         places, worst = align(match.targets, own), match.distances.argmax()
         self.caption = (
-            f"Lines lead to the known places. Procrustes m² is {match.disparity:.2g}, and "
-            f"{match.labels[worst]} is farthest off, by {match.distances[worst]:,.4g}."
+            f"Arrows lead to the known places. Procrustes m² is {match.disparity:.4f}, and "
+            f"{match.labels[worst]} is farthest off, by {length_text(match.distances[worst])}."
         )
-        yield [
-            segments(np.stack([own, places], axis=1), color="highlight", weight=1.5),
-            dots(places, color="highlight", weight=2),
-        ]
+        yield [arrows(np.stack([own, places], axis=1), color="highlight", weight=1.5)]
 
 
 class Moved(Overlay):

@@ -10,7 +10,7 @@ from mdswidget.diagnostics.notes import counted
 from mdswidget.diagnostics.outlines import COVERAGE
 from mdswidget.fitting import Problem
 from mdswidget.model import LiveMap
-from mdswidget.widget.extra import is_quick
+from mdswidget.widget.extra import is_quick, stepped
 from mdswidget.widget.overlays.marks import Mark, polygons, segments
 from mdswidget.widget.overlays.prepared import Placed, Prepared
 
@@ -86,8 +86,7 @@ class Clusters(Placed):
         problem = self.live.problem
         if self._hierarchy.problem.subjects is not problem.subjects:
             self._hierarchy = structure.Hierarchy(problem)
-        while not self._hierarchy.done:
-            yield self._hierarchy.step(0)
+        yield from stepped(self._hierarchy)
         count = min(self.count.value, len(problem.rows))
         self.caption = (
             f"{counted(count, 'cluster')} of the data, by average linkage. Hulls that overlap "
