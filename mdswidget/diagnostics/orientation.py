@@ -121,7 +121,7 @@ def _rows_named(target: Any, dataset: Dataset) -> Ints:
     return named if len(named) > 1 else np.arange(dataset.n)
 
 
-def _read_target(target: Any, dataset: Dataset) -> tuple[Ints, Floats]:
+def read_target(target: Any, dataset: Dataset) -> tuple[Ints, Floats]:
     if isinstance(target, Mapping) and positions_of(dataset.labels, list(target)).max() >= 0:
         if len({np.shape(place) for place in target.values()}) > 1:
             raise InputError("The places in the target do not all have as many coordinates.")
@@ -145,7 +145,7 @@ def aligned(
     dataset: Dataset, coordinates: Floats, target: Any, scale: bool = False
 ) -> tuple[Floats, Alignment]:
     """The map shifted, turned and if need be mirrored onto the target; resized only if told."""
-    (rows, places), k = _read_target(target, dataset), coordinates.shape[1]
+    (rows, places), k = read_target(target, dataset), coordinates.shape[1]
     places = np.pad(places[:, :k], [(0, 0), (0, max(0, k - places.shape[1]))])
     centre, middle = coordinates[rows].mean(axis=0), places.mean(axis=0)
     own, other = coordinates[rows] - centre, places - middle
