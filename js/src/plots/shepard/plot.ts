@@ -111,7 +111,8 @@ export class ShepardPlot extends Plot {
     }
     this.drawPair(axes, shepard, theme);
     const some = brushed && brushed.count > brushed.indices.length;
-    const drawn = some ? `, ${formatNumber(brushed.indices.length)} drawn` : "";
+    const sampled = dots && shepard.density ? " in the sample" : "";
+    const drawn = some ? `, ${formatNumber(brushed.indices.length)} drawn` : sampled;
     const about = !dots && store.parts.brushed?.estimated ? "about " : "";
     setText(
       this.caption,
