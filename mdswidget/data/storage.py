@@ -16,6 +16,8 @@ from mdswidget.data.table import Labels, Table
 from mdswidget.errors import InputError
 
 if TYPE_CHECKING:
+    import pandas as pd
+
     from mdswidget.data.dataset import Dataset
 
 Facts = dict[str, Any]
@@ -110,6 +112,33 @@ def _load_table(saved: Facts, key: str, arrays: Arrays) -> Table:
         text=_load_columns(saved["text"], f"{key}_text", arrays),
         levels={_restored(name): levels for name, levels in saved["levels"]},
     )
+
+
+def save_variables(frame: "pd.DataFrame", arrays: Arrays) -> list[Facts]:
+    """A frame from `read_variables`, whose columns are numbers or categories."""
+    saved = []
+    for number, (name, column) in enumerate(frame.items()):
+        about = {"name": _plain(name), "levels": None}
+        if column.dtype == "category":
+            about |= {"levels": list(map(_plain, column.cat.categories))}
+            about["ordered"], column = column.cat.ordered, column.cat.codes
+        arrays[f"variable_{number}"] = column.to_numpy()
+        saved.append(about)
+    return saved
+
+
+def load_variables(saved: list[Facts], arrays: Arrays, labels: Labels) -> "pd.DataFrame":
+    import pandas as pd
+
+    columns: dict[int, Any] = {}
+    for number, about in enumerate(saved):
+        columns[number] = cells = arrays[f"variable_{number}"]
+        if about["levels"] is not None:
+            levels = list(map(_restored, about["levels"]))
+            columns[number] = pd.Categorical.from_codes(cells, levels, about["ordered"])
+    frame = pd.DataFrame(columns, pd.Index(labels, tupleize_cols=False))
+    frame.columns = pd.Index([_restored(about["name"]) for about in saved], tupleize_cols=False)
+    return frame
 
 
 def to_arrays(dataset: "Dataset") -> tuple[Facts, Arrays]:

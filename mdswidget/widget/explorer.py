@@ -97,7 +97,7 @@ class Explorer(Model, VBox):
         return None
 
     def plot(self, **options: Any) -> "Figure":
-        """`Solution.plot`, with the colours and the view that are on screen."""
+        """`Solution.plot`, with the colours, view and overlays that are on screen."""
         return map_figure(self, **options)
 
     def close(self) -> None:

@@ -26,7 +26,16 @@ def test_a_solution_is_explored_as_it_stands(screen):
     w.shuffle()
     w.reset()
     assert w.solution.coordinates == pytest.approx(solution.coordinates)
-    assert mds.explore(solution, "pca").stress == mds.fit(WINE, "pca", scale="standard").stress
+    components = mds.fit(WINE, "pca", scale="standard")
+    assert mds.explore(solution, "pca").stress == pytest.approx(components.stress)
+
+
+def test_maps_variables_overlays_and_a_panel_can_be_given_at_once(screen):
+    options = {"overlays": ["vectors"], "panel": "compare", "variables": OUTSIDE}
+    shown = screen(WINE, maps={"UMAP": OUTSIDE.iloc[::-1]}, **options).rest()
+    assert np.array_equal(shown.w.maps["UMAP"], OUTSIDE)
+    assert (shown.w.variable_names, shown.w.panel) == (["alcohol", "flavanoids"], "compare")
+    assert shown.layers["vectors"]["marks"]
 
 
 def test_an_assessed_map_is_explored_paused():

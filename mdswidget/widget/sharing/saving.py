@@ -1,16 +1,21 @@
 """What a saved file holds, and how it becomes a live map again. docs/sharing.md has the format."""
 
-from dataclasses import dataclass, replace
+from contextlib import suppress
+from dataclasses import asdict, dataclass, replace
 from typing import IO, TYPE_CHECKING, Any
 
 import numpy as np
 
 from mdswidget.arrays import Floats, Ints
 from mdswidget.data import Dataset
-from mdswidget.data.storage import Arrays, Facts
+from mdswidget.data.storage import Arrays, Facts, load_variables, save_variables
+from mdswidget.diagnostics.orientation import read_target
+from mdswidget.diagnostics.tables import by_axis, table
+from mdswidget.errors import InputError
 from mdswidget.fitting import Problem, Report, Settings
 from mdswidget.model import LiveMap, State
 from mdswidget.model.fits import state_of
+from mdswidget.model.state import Challenge
 from mdswidget.widget.sharing.archive import write_archive
 
 if TYPE_CHECKING:
@@ -28,6 +33,19 @@ def resume(live: LiveMap, state: State, fit: Fit | None) -> None:
     live.enter(state, live.problem)
 
 
+def _annotations(explorer: "Explorer", arrays: dict[str, Any]) -> Facts:
+    """What the user brought besides the data."""
+    arrays |= {f"map_{number}": xy for number, xy in enumerate(explorer.maps.values())}
+    if explorer.target is not None:
+        known = read_target(explorer.target, explorer.live.problem.dataset)
+        arrays["target_rows"], arrays["target"] = known
+    variables = explorer.variables
+    return {
+        "maps": list(explorer.maps),
+        "variables": None if variables is None else save_variables(variables, arrays),
+    }
+
+
 def write_map(explorer: "Explorer", file: IO[bytes]) -> None:
     with explorer.acting(wait=False):
         state, live = explorer.state, explorer.live
@@ -43,6 +61,7 @@ def write_map(explorer: "Explorer", file: IO[bytes]) -> None:
             "relaxing": state.pending == "relax",
             "report": report
             and {name: getattr(report, name) for name in ("starts", "reason", "divergence")},
+            "challenge": state.challenge and asdict(state.challenge),
             "color": explorer.color,
             "paused": live.paused,
             "overlays": explorer.overlays,
@@ -59,6 +78,7 @@ def write_map(explorer: "Explorer", file: IO[bytes]) -> None:
             "eigenvalues": report and report.eigenvalues,
             "endings": report and report.endings,
         }
+        facts |= _annotations(explorer, arrays)
     present: Any = {name: array for name, array in arrays.items() if array is not None}
     write_archive(file, facts, present | {_DATA + name: array for name, array in columns.items()})
 
@@ -109,9 +129,19 @@ class Saved:
         eigenvalues, endings = self._numbers("eigenvalues", None), self.arrays.get("endings")
         return fitted, Report(eigenvalues=eigenvalues, endings=endings, **self.facts["report"])
 
+    def _annotate(self, explorer: "Explorer") -> None:
+        facts, labels = self.facts, explorer.live.problem.dataset.labels
+        explorer.maps = {name: self.arrays[f"map_{i}"] for i, name in enumerate(facts["maps"])}
+        if facts["variables"] is not None:
+            # They were read once already, and a second reading might take a column for labels.
+            explorer._variables = load_variables(facts["variables"], self.arrays, labels)
+        if (places := self._numbers("target", None, None)) is not None:
+            known = [labels[row] for row in self._rows(self.arrays["target_rows"])]
+            explorer.target = table(by_axis(places), known)
+
     def put_up(self, explorer: "Explorer") -> None:
         """Make a new explorer of `problem()` look as the saved one did."""
-        facts, live = self.facts, explorer.live
+        facts, live, challenge = self.facts, explorer.live, self.facts["challenge"]
         coordinates, view = (
             self._numbers("coordinates", self.n, self.k),
             self._numbers("view", self.k, 3),
@@ -125,10 +155,17 @@ class Saved:
             pinned=np.unique(self._rows(self.arrays["pinned"])),
             home=coordinates if facts["untouched"] else self._numbers("home", self.n, self.k),
             pending="relax" if facts["relaxing"] else None,
+            challenge=challenge and Challenge(float(challenge["goal"]), challenge["reached"]),
         )
         with explorer.acting(wait=False):
             resume(live, state, self._fit())
             live.paused = bool(facts["paused"])
             live.selected = self._rows(self.arrays["selected"]).ravel()
             explorer.color = facts["color"]
-            explorer.overlays, explorer.panel = facts["overlays"], facts["panel"]
+            self._annotate(explorer)
+            # An overlay or a panel that is no longer on offer must not cost the user the map.
+            for name in facts["overlays"]:
+                with suppress(InputError):
+                    explorer.overlays = [*explorer.overlays, name]
+            with suppress(InputError):
+                explorer.panel = facts["panel"]

@@ -12,10 +12,25 @@ if TYPE_CHECKING:
     from mdswidget.widget.explorer import Explorer
 
 
+def _on_screen(explorer: "Explorer") -> dict[str, Any]:
+    """The options of `Solution.plot` for the colours, and for those overlays that it can draw."""
+    options: dict[str, Any] = {"color": False if explorer.color is None else explorer.color}
+    for name in explorer.overlays:
+        if name in ("tree", "hulls", "ellipses", "graph", "loadings"):
+            options[name] = True
+        elif name in ("similar", "clusters"):
+            options[name] = explorer.layers[name].controls[0].value
+        elif name in ("vectors", "species"):
+            options[name] = True if explorer.variables is None else explorer.variables
+        elif name == "shares":
+            options["size"] = "stress"
+    return options
+
+
 def map_figure(explorer: "Explorer", **options: Any) -> "Figure":
     with explorer.acting(wait=False):
         solution, plane = explorer.solution, explorer.state.view[:, :2]
-        options = {"color": False if explorer.color is None else explorer.color} | options
+        options = _on_screen(explorer) | options
     if len(plane) <= 2 or "dimensions" in options:
         return solution.plot(**options)
     if np.allclose(plane.max(axis=0), 1):

@@ -77,9 +77,23 @@ def test_the_figure_shows_the_plane_and_colours_on_screen():
     w.turn(30)
     w.color = None
     (ax,) = w.plot().axes
-    drawn = np.vstack([np.array(marks.get_offsets()) for marks in ax.collections])
+    drawn = np.array(max((marks.get_offsets() for marks in ax.collections), key=len))
     assert drawn == pytest.approx(w.state.coordinates @ w.state.view[:, :2])
     assert (ax.get_xlabel(), ax.get_legend(), ax.figure.legends) == ("Across", None, [])
+
+
+@pytest.mark.parametrize(
+    "overlay",
+    ["tree", "hulls", "ellipses", "loadings", "similar", "clusters", "vectors", "species"],
+)
+def test_the_figure_has_the_overlay_that_is_on(overlay):
+    def marks(w):
+        return len(w.plot().axes[0].get_children())
+
+    w = mds.explore(mds.datasets.iris().iloc[::5], "pca")
+    plain = marks(w)
+    w.overlays = [overlay]
+    assert marks(w) > plain
 
 
 def test_the_mime_bundle_has_a_current_picture_but_never_waits_for_a_large_fit():

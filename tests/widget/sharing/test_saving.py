@@ -83,6 +83,31 @@ def test_cuts_omissions_view_and_colour_come_back(path, monkeypatch):
     assert again.stress == pytest.approx(w.stress)
 
 
+@pytest.mark.parametrize("named", [True, False])
+def test_outside_maps_variables_and_known_places_come_back(named, path, monkeypatch):
+    cities, places = mds.datasets.european_cities(), mds.datasets.european_city_locations()
+    if not named:
+        cities, places = cities.to_numpy(), places.reset_index(drop=True)
+    size = pd.Categorical(["small", "large", None, "small", "large"] * 5, ["small", "large"], True)
+    variables = places.assign(size=size, gappy=[np.nan, *range(24)])
+    w = mds.explore(cities, maps={"plate carrée": places}, variables=variables, panel="interpret")
+    w.align(places.iloc[[3, 7, 20, 11]])
+    w.overlays = ["residuals", "vectors"]
+    again = reopened(w, path, monkeypatch)
+    pd.testing.assert_frame_equal(again.variables, w.variables)
+    assert np.array_equal(again.maps["plate carrée"], places)
+    residuals = [each.solution.align(each.target).alignment.residuals for each in (again, w)]
+    pd.testing.assert_series_equal(*residuals)
+
+
+def test_an_exercise_can_be_finished_another_day(path, monkeypatch):
+    w = mds.explore(mds.datasets.european_cities())
+    goal = w.scramble()
+    again = reopened(w, path, monkeypatch)
+    again.solve()
+    assert (again.state.challenge.goal, again.state.challenge.reached) == (goal, w.stress)
+
+
 ROWS = np.random.default_rng(0).random((12, 4))
 DAYS = [datetime.date(2020, 1, day + 1) for day in range(12)]
 
@@ -104,7 +129,6 @@ def test_other_kinds_of_input_come_back(data, options, path):
     again = mds.load(path)
     assert again.solution.to_frame().equals(w.solution.to_frame())
     assert again.stress == pytest.approx(w.stress, rel=1e-12)
-    w.n_components = again.n_components = w.n_components
     assert again.state.settings == w.state.settings
 
 
