@@ -34,7 +34,7 @@ def _of_outsider(problem: Problem, point: int) -> Partners:
     # It has no paths in the graph.
     dataset, rows = problem.dataset, problem.rows[: 0 if problem.method.uses_graph else None]
     given = dataset.paired(np.full(len(rows), point), rows) + problem.added_constant
-    weights = np.ones(len(rows))
+    weights: Floats = np.ones(len(rows))
     if dataset.weights is not None:
         weights = dataset.weights[pair_index(dataset.n, point, rows)]
     if problem.method.reciprocal_weights:

@@ -1,17 +1,16 @@
 """A landscape surveyed on a grid in the plane of view: its basins, and contours that show them."""
 
 from collections.abc import Callable
-from itertools import product
 
 import numpy as np
-from scipy import ndimage
 
 from mdswidget.arrays import Floats
 
 # The side of the grid, as a multiple of the longer side of the map.
 _REACH = 1.6
 _MOST_BASINS, _MOST_CANDIDATES = 4, 24
-_REFINEMENTS = 10
+_MOST_TRIES = 60
+_ROUNDING = 1e-7
 # Contours enclose these shares of the grid, so they are as evenly spaced at any depth of basin.
 _ENCLOSED = np.linspace(0.06, 0.9, 10) ** 2
 
@@ -35,7 +34,10 @@ class Relief:
         self.grid = position + (middle + np.stack(np.meshgrid(*[ticks] * len(axes)), -1)) @ axes
         self.values = self._over(self.grid)
         cells, self._rims = self._hollows()
-        places, depths = self._refined(self.grid.reshape(-1, len(position))[cells])
+        places = self.grid.reshape(-1, len(position))[cells]
+        for place in places:
+            place[:] = self._bottom(place)
+        depths = self._over(places) if cells else np.zeros(0)
         self.basins, self.depths = places[np.argsort(depths)], np.sort(depths)
         """The lowest place in each basin, best first, and the stress there."""
 
@@ -44,7 +46,11 @@ class Relief:
 
     def _hollows(self) -> tuple[list[int], list[float]]:
         """The lowest cell of each basin, and a level up to which it holds water."""
+        from scipy import ndimage
+
         values, flat = self.values, self.values.ravel()
+        if np.ptp(values) < _ROUNDING:
+            return [], []
         # A grid finds false pits along a narrow valley. They drain when filled to their surrounds.
         rims = np.maximum(ndimage.uniform_filter(values, 3, mode="nearest"), values).ravel()
         pits = np.flatnonzero(values == ndimage.minimum_filter(values, 3, mode="constant", cval=-1))
@@ -56,21 +62,23 @@ class Relief:
                 cells.append(int(pit))
         return cells, rims[cells].tolist()
 
-    def _refined(self, places: Floats) -> tuple[Floats, Floats]:
-        if not len(places):
-            return places, np.zeros(0)
-        steps = np.array(list(product((0, -0.5, 0.5, -1, 1), repeat=len(self._axes))))
-        strides = np.full(len(places), self._cell)
-        for _ in range(_REFINEMENTS):
-            tried = places[:, None] + steps @ self._axes * strides[:, None, None]
-            values = self._over(tried)
-            best = values.argmin(axis=1)
-            places = tried[np.arange(len(places)), best]
-            # A full stride may be followed by another, as along the floor of a valley.
-            strides[np.abs(steps[best]).max(axis=1) < 1] /= 3
-        return places, values.min(axis=1)
+    def _bottom(self, start: Floats) -> Floats:
+        """The lowest place near a cell."""
+        from scipy.optimize import minimize
+
+        steps, count = self._cell * self._axes, len(self._axes)
+        simplex = np.vstack([np.zeros(count), np.eye(count) / 2])
+        found = minimize(
+            lambda cells: self._over(start + cells @ steps),
+            simplex[0],
+            method="Nelder-Mead",
+            options={"initial_simplex": simplex, "xatol": 0.02, "maxfev": _MOST_TRIES},
+        )
+        return start + found.x @ steps
 
     @property
     def levels(self) -> list[float]:
         """Rising. A second basin gets a ring of its own, however shallow it is."""
+        if np.ptp(self.values) < _ROUNDING:
+            return []
         return sorted({*np.quantile(self.values, _ENCLOSED).tolist(), *self._rims[1:]})

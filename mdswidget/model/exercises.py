@@ -6,6 +6,7 @@ from typing import Literal
 import numpy as np
 
 from mdswidget.arrays import Floats
+from mdswidget.diagnostics.springs import Springs
 from mdswidget.errors import InputError
 from mdswidget.fitting import Curve, Problem
 from mdswidget.fitting.curve import Line
@@ -40,14 +41,21 @@ class Exercises(Actions):
             return
         last, curve, start = self.half, self.reading()[1], self.coordinates
         if last is not None and last.name == "regression":
-            self.step()
-            self.revision += 1
+            self._go(replace(self.state, coordinates=self._pulled(), pending="relax"))
             self._half = Half("move", curve, start, self.revision)
             return
         # Before any regression, the disparities are in proportion to the dissimilarities.
         straight = Line(0.0, float(curve.y[-1] / curve.x[-1]), self.problem.pairs.extent)
         self.revision += 1
         self._half = Half("regression", last.curve if last else straight, start, self.revision)
+
+    def _pulled(self) -> Floats:
+        """SMACOF's step. The solver's own may overshoot the steps, or change the map's size."""
+        rows, moved, reading = self.problem.rows, self.coordinates.copy(), self.reading()
+        for point in np.setdiff1d(rows, self.state.pinned).tolist():
+            pull = Springs(self.problem, self.coordinates, *reading, point).pull
+            moved[point] += (1 - 1 / len(rows)) * pull
+        return moved
 
     def end_halves(self) -> None:
         """Let the steps follow the map again."""

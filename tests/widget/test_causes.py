@@ -77,6 +77,11 @@ def test_the_halves_of_a_step_take_turns(screen):
     (regressed, first), (moved, second), (again, third) = half(), half(), half()
     assert np.array_equal(regressed.coordinates, start.coordinates)
     assert moved.stress < start.stress
+    # The Guttman transform, towards the disparities at the size that keeps the map's own.
+    pairs, centred = start.pairs(), start.coordinates - start.coordinates.mean(axis=0)
+    ratios = squareform((pairs.disparity / pairs.distance).to_numpy()) / (1 - start.stress**2)
+    guttman = (np.diag(ratios.sum(axis=1)) - ratios) @ centred / len(centred)
+    assert pdist(moved.coordinates) == pytest.approx(pdist(guttman))
     assert np.array_equal(again.coordinates, moved.coordinates)
     assert np.array_equal(third["half"]["before"]["y"], second["curve"]["y"])
     for solution, part in [(start, first), (start, second), (moved, third)]:

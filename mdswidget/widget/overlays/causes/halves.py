@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from mdswidget.widget.explorer import Explorer
 
 _MOST_TRAILS = 200
+# The springs of every point are summed, one point at a time.
+_MOST_OBJECTS = 2_000
 # On a wholly random map the best steps are flat, and there is little to see.
 _SHAKE = 0.4
 _CAPTIONS = {
@@ -38,7 +40,7 @@ class Halves(Cause):
 
     @classmethod
     def applies(cls, problem: Problem) -> bool:
-        return problem.method.model == "ordinal"
+        return problem.method.model == "ordinal" and problem.dataset.n <= _MOST_OBJECTS
 
     def _start(self) -> None:
         self.live.pause(True)

@@ -1,6 +1,8 @@
 """Where else a point could be, and what that would cost."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from importlib import import_module
 from time import perf_counter
 
 import numpy as np
@@ -35,6 +37,11 @@ class StressLandscape(Cause):
     watches = ("map", "rest", "view", "point", "selection")
     _survey: _Survey | None = None
     _landscape: Landscape | None = None
+
+    def work(self) -> Iterator[object]:
+        """The first survey would wait for these, and at import they would delay every first map."""
+        for module in ("scipy.ndimage", "scipy.optimize", "contourpy"):
+            yield import_module(module)
 
     def marks(self, focus: Focus) -> list[Mark]:
         live, point = self.live, self.chosen(focus)
@@ -95,6 +102,7 @@ def _depth_texts(relief: Relief) -> list[str]:
     # One point among thousands has little say in the stress, so more digits are needed.
     rise = max(float(np.median(relief.values) - relief.values.min()), 1e-9)
     digits = int(np.clip(np.ceil(-np.log10(rise)) - 1, 1, 6))
+    digits += len(set(relief.depths.round(digits + 2))) < len(relief.depths)
     return [f"{depth:.{max(digits, 1 + (depth < 0.01))}%}" for depth in relief.depths.tolist()]
 
 

@@ -49,6 +49,7 @@ class PairSprings(Cause):
             f"{count:,}{' cancel' * bool(balanced)}."
         )
         if not balanced:
-            tail_and_tip = np.array([[0 * springs.pull, springs.pull]])
+            # On a flat map, twice the pull is about the way to where the springs cancel.
+            tail_and_tip = np.outer([0, 2], springs.pull)[None]
             marks.append(arrows(tail_and_tip, color="ink", weight=2.5).around(point))
         return marks

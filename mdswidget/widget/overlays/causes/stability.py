@@ -13,7 +13,7 @@ from mdswidget.widget.overlays.marks import Mark, lines, polygons, segments
 from mdswidget.widget.parts import Same
 
 # More ellipses than this would hide the map and slow it.
-_MOST_DRAWN, _MOST_FILLED = 60, 40
+_MOST_DRAWN, _MOST_FILLED, _WIDEST = 200, 40, 50
 _CORNERS = 28
 # A spread below this share of the map's size makes an ellipse no larger than a dot.
 _HIDDEN = 0.015
@@ -44,14 +44,15 @@ class Ellipses(Cause):
             # Until then the last ellipses stay, which spares a blink after each drag.
             if study.count >= FEWEST_FOR_OUTLINES:
                 self._study, self._frame = study, frame
-            yield
+            yield None
 
     def marks(self, focus: Focus) -> list[Mark]:
         study, live = self._study, self.live
         if study is None or self._frame != self._current_frame():
             self.caption = "Refitting the map, each time without a random fifth of the objects…"
             return []
-        rows = np.argsort(-study.spread)[:_MOST_DRAWN]
+        rows = np.argsort(-study.spread)
+        rows = rows if len(rows) <= _MOST_DRAWN else rows[:_WIDEST]
         which = "Ellipses" if len(rows) == len(study.labels) else f"The {len(rows)} widest ellipses"
         so_far = f"{study.count} of " * (study.count < study.replicates)
         hidden = study.spread.max() < _HIDDEN * spread(live.coordinates)
