@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _USUAL_SIZES = (*range(2, 13), 14, 16, 18, 20, 25, 30)
+_SLIGHT = 0.02
 _COLUMNS = ("stress", "stress2", "residual_variance", "pieces", "shortcuts")
 
 
@@ -57,6 +58,14 @@ class Neighbourhoods(Study):
             self.rows[k] = yield from part(self._figures(k), place, len(self.sizes))
         # Sparse graphs have cracks that pass for short cuts, and heal. Real ones stay.
         clean = [k for k, row in self.rows.items() if not row["shortcuts"] and row["pieces"] == 1]
+        # Or they grow so many that none stands out, and then only the fit gives them away.
+        least = min((self.rows[k]["residual_variance"] for k in clean), default=0)
+        flagged = min((k for k, row in self.rows.items() if row["shortcuts"]), default=np.inf)
+        clean = [
+            k
+            for k in clean
+            if k < flagged or self.rows[k]["residual_variance"] <= 2 * least + _SLIGHT
+        ]
         later = [k for k in self.sizes if k > max(clean, default=self.least_connected - 1)]
         if later:
             for k in range(max(clean, default=later[0] - 1) + 1, later[0] + 1):

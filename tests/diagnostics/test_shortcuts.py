@@ -47,6 +47,13 @@ def test_neighbors_marks_both_ends_of_the_good_range():
     assert table.residual_variance[best] < 0.01 < table.residual_variance[30]
 
 
+def test_short_cuts_too_many_to_stand_out_do_not_clear_the_smaller_k():
+    data = mds.datasets.swiss_roll(300)[["x", "y", "z"]]
+    table = mds.neighbors(data)
+    angle = np.hypot(data.x, data.z).to_numpy()
+    assert table.attrs["first_shortcut"] == first_leap(data, angle)
+
+
 def test_path_is_scipys():
     data = np.random.default_rng(0).random((60, 2))
     lengths = shortest_path(kneighbors_graph(data, 5, mode="distance"), directed=False)

@@ -86,10 +86,10 @@ def test_arrows_carry_the_regression_and_turn_with_the_map(screen):
         (mark,) = drawn(shown, "vectors")
         coordinates = shown.w.solution.coordinates
         assert len(mark["texts"]) == 2
-        for text, step in zip(mark["texts"], steps(mark), strict=True):
-            name, figures = text.split("\n")
+        for name, step in zip(mark["texts"], steps(mark), strict=True):
             line = LinearRegression().fit(coordinates, PLACES[name])
-            assert figures == f"r² {line.score(coordinates, PLACES[name]):.2f}, p 0.001"
+            figures = f"{name}: r² {line.score(coordinates, PLACES[name]):.2f}, p 0.001"
+            assert figures in " ".join(shown.layers["vectors"]["caption"].split())
             np.testing.assert_allclose(unit(step), unit(line.coef_), atol=1e-4)
         shown.w.turn(70)
 

@@ -68,6 +68,8 @@ export interface Mark {
   weight: Float32Array;
   opacity: Float32Array;
   dashed: boolean;
+  /** Whether lines go over the points, as the other kinds do. */
+  over: boolean;
   texts: string[] | null;
   /** Items of a named mark can be clicked. */
   name: string | null;

@@ -12,7 +12,6 @@ const FILL = 0.14;
 /** A mark with more items than this would slow a drag, and so sits it out. */
 const MOST_DRAGGED = 3000;
 
-/** Whatever can be clicked goes over the points too, where it can be seen. */
 export function drawMarks(
   pen: Pen,
   theme: Theme,
@@ -24,7 +23,7 @@ export function drawMarks(
 ): void {
   const texts = new Texts(pen, theme, taken);
   for (const mark of layers.flatMap((layer) => layer.marks)) {
-    if ((OVER_THE_POINTS.has(mark.kind) || mark.name !== null) !== (level === "over")) continue;
+    if ((OVER_THE_POINTS.has(mark.kind) || mark.over) !== (level === "over")) continue;
     if (dragging && mark.starts.length > MOST_DRAGGED) continue;
     pen.save();
     drawMark(pen, roleColor(theme, mark.color), mark, projection, texts);

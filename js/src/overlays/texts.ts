@@ -25,12 +25,8 @@ export class Texts {
   /** Text goes beyond an arrow's tip, beside a dot, and in the middle of anything else. */
   write(kind: Mark["kind"], spots: Spot[], text: string, color: string): void {
     const { pen, own, others } = this;
-    const lines = text.split("\n").map((line) => (kind === "text" ? line : shorten(line)));
-    const half =
-      Math.max(...lines.map((line) => pen.measureText(line).width)) / 2 +
-      5 * (lines.length - 1) +
-      1;
-    const tall = (lines.length * LINE) / 2;
+    const words = kind === "text" ? text : shorten(text);
+    const [half, tall] = [pen.measureText(words).width / 2 + 2, LINE / 2];
     const mean = (axis: number) => spots.reduce((sum, spot) => sum + spot[axis], 0) / spots.length;
     const centre: Spot = [mean(0), mean(1)];
     let places = [centre];
@@ -44,7 +40,7 @@ export class Texts {
       const out = Math.min((half + 3) / Math.abs(across), (tall + 3) / Math.abs(down), half + 9);
       places = NUDGES.map(([right, lower]) => [
         tip[0] + across * out + (right * half) / 2,
-        tip[1] + down * out + lower * 9,
+        tip[1] + down * out + lower * 7,
       ]);
     }
     const { clientWidth: width, clientHeight: height } = pen.canvas;
@@ -68,11 +64,7 @@ export class Texts {
       pen.lineWidth = 0.5;
       pen.stroke(new Path2D(`M${x} ${y}L${box[0] + half} ${box[1] > y ? box[1] : box[3]}`));
     }
-    for (const [i, line] of lines.entries()) {
-      const spot: Spot = [box[0] + half, box[1] + (i + 0.5) * LINE];
-      if (lines.length > 1) pen.font = `${i ? "10px" : "600 11px"} ${this.theme.font}`;
-      writeText(pen, this.theme, line, spot, i ? this.theme.muted : color);
-    }
+    writeText(pen, this.theme, words, [box[0] + half, box[1] + tall], color);
     pen.restore();
   }
 }

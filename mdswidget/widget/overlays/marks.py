@@ -24,6 +24,8 @@ class Style(TypedDict, total=False):
     """The width of a line or the radius of a dot in pixels: one for all, or one for each item."""
     opacity: ArrayLike
     dashed: bool
+    over: bool
+    """Draws lines over the points, where arrows, dots and text always are."""
     texts: Sequence[str]
     """One for each item."""
     name: str
@@ -56,6 +58,7 @@ class Mark:
             "weight": np.array(style.get("weight", 1), float, ndmin=1),
             "opacity": np.array(style.get("opacity", 1), float, ndmin=1),
             "dashed": style.get("dashed", False),
+            "over": style.get("over", False),
             "texts": [str(text) for text in style["texts"]] if "texts" in style else None,
             "name": style.get("name"),
         }

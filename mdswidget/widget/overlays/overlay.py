@@ -16,7 +16,7 @@ Watched = Literal["map", "rest", "epoch", "view", "point", "held", "pair", "brus
 class Overlay(Extra):
     caption: str
     """One sentence, shown while the overlay is on. It is read after `marks`, which may set it."""
-    group: ClassVar[str] = "Fit"
+    group: ClassVar[str] = "Causes"
     """The row of the tray that holds its switch."""
     in_cloud: ClassVar[bool] = False
     """Whether its marks, which must then all join points, also go in the view of the data."""

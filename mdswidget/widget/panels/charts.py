@@ -24,7 +24,7 @@ def axis(scale: Scale, label: str = "", side: str = "bottom", **options: Any) ->
     return Axis(scale=scale, label=label, side=side, **defaults | options)
 
 
-def chart(marks: Sequence[Mark], axes: Sequence[Axis], height: int = 170, **options: Any) -> Figure:
+def chart(marks: Sequence[Mark], axes: Sequence[Axis], height: int = 200, **options: Any) -> Figure:
     """As wide as its place allows; several in an `HBox` share the width."""
     defaults = {
         "fig_margin": {"top": 10, "bottom": 36, "left": 56, "right": 14},

@@ -62,9 +62,13 @@ class InterpretPanel(Panel):
         self.view = styled(HBox([orientation, *self._worst]), "columns")
 
     def _button(self, name: str, tooltip: str, act: Callable[[], None]) -> Button:
+        def clicked(_: Button) -> None:
+            # A turn finishes pending work first, which a click must not wait for.
+            if self.live.settled:
+                act()
+
         button = Button(description=name, tooltip=tooltip)
-        # A turn finishes pending work first, which a click must not wait for.
-        button.on_click(self.callback(lambda _: self.live.settled and act()))
+        button.on_click(self.callback(clicked))
         return button
 
     def _align(self) -> None:

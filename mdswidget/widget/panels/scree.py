@@ -49,7 +49,7 @@ class _Bands:
         limits = np.minimum([0, *(formula * limit for limit, _ in QUALITY[1:])], top)
         low, high = limits[:-1], limits[1:]
         plot(self.shades, [0, 1, 1, 0], np.column_stack([low, low, high, high]))
-        roomy = np.flatnonzero(high - low > 0.045 * top)
+        roomy = np.flatnonzero(high - low > 0.06 * top)
         with self.words.hold_sync():
             plot(self.words, np.ones(len(roomy)), (low + high)[roomy] / 2)
             self.words.text = [QUALITY[1 + band][1] for band in roomy]

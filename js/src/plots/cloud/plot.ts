@@ -40,6 +40,7 @@ export class CloudPlot extends Plot implements Places {
     canvas.onpointerup = canvas.onpointercancel = (event) => {
       if (event.type === "pointerup" && this.press?.moved === false) this.click(this.press.start);
       this.press = null;
+      this.redraw();
     };
     canvas.onpointerleave = () => store.hover(null);
     canvas.onkeydown = (event) => {
@@ -66,9 +67,10 @@ export class CloudPlot extends Plot implements Places {
   }
 
   protected inputs(): unknown[] {
-    const { scene, active, parts, pair } = this.store;
+    const { scene, active, parts, pair, hold } = this.store;
     const layers = this.layers.map(([, layer]) => layer);
-    return [this.cloud, scene, active, parts.selected, pair?.first, pair?.second, ...layers];
+    const pointer = [active, parts.selected, pair?.first, pair?.second, hold === null];
+    return [this.cloud, scene, ...pointer, ...layers];
   }
 
   spot(point: number): Spot {

@@ -66,8 +66,8 @@ class ShortestPath(_OfGraph):
             f"{length_text(straight)}."
         )
         return [
-            segments([pair], color="highlight", weight=1.5, dashed=True),
-            lines([rows], color="ink", weight=2.5),
+            segments([pair], color="highlight", weight=1.5, dashed=True, over=True),
+            lines([rows], color="ink", weight=2.5, over=True),
         ]
 
 
@@ -95,7 +95,11 @@ class ShortCuts(_OfGraph, Prepared):
         )
         if cut := len(self.live.problem.settings.cut_edges):
             self.caption += f" {counted(cut, 'edge')} cut so far; Undo restores."
-        yield [segments(ends, color="long", weight=2, name="flagged")]
+        # The rim sets them off from points of the same colour.
+        yield [
+            segments(ends, color="ink", weight=4.5, over=True),
+            segments(ends, color="long", weight=2.5, over=True, name="flagged"),
+        ]
 
     def click(self, name: str, item: int) -> None:
         if self.is_current:

@@ -27,7 +27,7 @@ _MOST_ARROWS = 40
 
 
 class Shares(Placed):
-    title = "Share of stress"
+    title, group = "Share of stress", "Misfit"
     caption = "A point's area is its share of the stress: the large ones are badly placed."
     _sizes: Floats | None = None
 
@@ -45,7 +45,7 @@ class Shares(Placed):
 
 
 class Residuals(Placed):
-    title = "Known places"
+    title, group = "Known places", "Misfit"
     caption = "Arrows lead from the points to their known places."
 
     @classmethod
@@ -69,23 +69,22 @@ class Residuals(Placed):
 
 
 class Moved(Overlay):
-    title, watches = "Changed sides", ("epoch",)
+    title, group, watches = "Changed sides", "Misfit", ("epoch", "held", "rest")
     caption = _INVITATION = "Click a map under Minima to see which points change sides."
     _maps: tuple[Floats, Floats] | None = None
-    _epoch = -1
 
     @classmethod
     def applies(cls, problem: Problem) -> bool:
         return has_minima(problem)
 
     def compare_with(self, before: Floats) -> None:
-        """The marks last until the map is next replaced."""
-        self._maps, self._epoch = (before, self.live.coordinates), self.live.epoch
+        """The marks last until the map next changes."""
+        self._maps = before, self.live.coordinates
         self.version += 1
 
     def marks(self, focus: Focus) -> list[Mark]:
         self.caption = self._INVITATION
-        if self._maps is None or self._epoch != self.live.epoch:
+        if self._maps is None or self._maps[1] is not self.live.coordinates:
             return []
         before, after = self._maps
         rows = changed_sides(before, after)

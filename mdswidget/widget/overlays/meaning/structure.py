@@ -1,7 +1,9 @@
 """Structure in the original data, and the user's groups, drawn over the map."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
 
 from mdswidget.arrays import Floats, pair_count
 from mdswidget.diagnostics import structure
@@ -11,17 +13,24 @@ from mdswidget.diagnostics.outlines import COVERAGE
 from mdswidget.fitting import Problem
 from mdswidget.model import LiveMap
 from mdswidget.widget.extra import is_quick, stepped
-from mdswidget.widget.overlays.marks import Mark, polygons, segments
+from mdswidget.widget.overlays.marks import Mark, lines, polygons, segments
 from mdswidget.widget.overlays.prepared import Placed, Prepared
 
 if TYPE_CHECKING:
     from mdswidget.widget.explorer import Explorer
 
-_MOST_GROUPS, _MOST_CLUSTERS, _MOST_LINKS = 30, 20, 300
+_MOST_GROUPS, _MOST_CLUSTERS, _MOST_LINKS, _MOST_FILLED = 30, 20, 300, 5
 
 
 def _in_view(live: LiveMap) -> Floats:
     return live.coordinates @ live.state.view[:, :2]
+
+
+def _outlined(shapes: Any) -> list[Mark]:
+    """Each in its group's colour. Many fills, one over another, would muddy the map."""
+    draw = polygons if len(shapes) <= _MOST_FILLED else lines
+    closed = (np.concatenate([shape, shape[:1]]) for shape in shapes)
+    return [draw([shape], color=code, weight=1.5) for code, shape in enumerate(closed)]
 
 
 class _Links(Prepared):
@@ -117,7 +126,7 @@ class Hulls(_OfGroups):
 
     def prepare(self) -> Iterator[list[Mark]]:
         hulls = self.groups().hulls(_in_view(self.live))
-        yield [polygons([hull], color=code, weight=1.25) for code, hull in enumerate(hulls)]
+        yield _outlined(hulls)
 
 
 class Ellipses(_OfGroups):
@@ -126,4 +135,4 @@ class Ellipses(_OfGroups):
 
     def prepare(self) -> Iterator[list[Mark]]:
         rings = self.groups().ellipses(_in_view(self.live)) @ self.live.state.view[:, :2].T
-        yield [polygons([ring], color=code, weight=1.25) for code, ring in enumerate(rings)]
+        yield _outlined(rings)

@@ -5,13 +5,14 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from mdswidget.arrays import Floats
+from mdswidget.arrays import Floats, Ints
 from mdswidget.data.features.scaling import stored
 from mdswidget.data.features.space import Space
 from mdswidget.diagnostics import orientation, variables
 from mdswidget.diagnostics.vectors import Vectors
 from mdswidget.fitting import Problem
 from mdswidget.model.orientation import carried
+from mdswidget.widget.extra import stepped
 from mdswidget.widget.overlays.marks import Mark, Role, arrows, dots
 from mdswidget.widget.overlays.prepared import Placed
 from mdswidget.widget.parts import Same
@@ -47,10 +48,9 @@ class _Longest(Placed):
     def options(self) -> object:
         return self.count.value, Same(self.explorer.variables)
 
-    def longest(self, steps: Floats, texts: Sequence[str], color: Role) -> list[Mark]:
+    def longest(self, steps: Floats) -> Ints:
         lengths = np.nan_to_num(np.linalg.norm(steps, axis=1))
-        shown = np.argsort(-lengths)[: min(self.count.value, np.count_nonzero(lengths))]
-        return [_rays(self.live.coordinates, steps[shown], [texts[i] for i in shown], color)]
+        return np.argsort(-lengths)[: min(self.count.value, np.count_nonzero(lengths))]
 
 
 class Arrows(_Longest):
@@ -62,18 +62,25 @@ class Arrows(_Longest):
         return explorer.variables is not None or has_few_features(explorer.live.problem)
 
     def prepare(self) -> Iterator[list[Mark] | None]:
-        given = self.explorer.variables
-        fitted = Vectors(self.live.problem, self.live.coordinates, given)
-        own = " These features made the map, so p flatters them."
-        self.caption = self._MEANING + own * (given is None)
+        fitted = Vectors(self.live.problem, self.live.coordinates, self.explorer.variables)
         steps = fitted.arrows * np.sqrt(fitted.observed)[:, None]
-        texts = [
-            f"{name}\nr² {r2:.2f}" for name, r2 in zip(fitted.names, fitted.observed, strict=True)
-        ]
-        yield self.longest(steps, texts, "ink")
-        yield from (None for _ in fitted.working())
-        tested = [f"{text}, p {p:.3f}" for text, p in zip(texts, fitted.p, strict=True)]
-        yield self.longest(steps, tested, "ink")
+        shown = self.longest(steps)
+        self.caption = self._described(fitted, shown)
+        yield [_rays(self.live.coordinates, steps[shown], [fitted.names[i] for i in shown], "ink")]
+        yield from stepped(fitted)
+        self.caption = self._described(fitted, shown)
+
+    def _described(self, fitted: Vectors, shown: Ints) -> str:
+        if not len(shown):
+            return "No variable with numbers changes across the map."
+        figures = (
+            f"{fitted.names[i]}: r² {fitted.observed[i]:.2f}, "
+            f"p {f'{fitted.p[i]:.3f}' if fitted.done else '…'}"
+            for i in shown
+        )
+        own = " These made the map, so p flatters them." * (self.explorer.variables is None)
+        unbroken = (text.replace(" ", "\N{NO-BREAK SPACE}") for text in figures)
+        return f"{self._MEANING}{own}\n{' · '.join(unbroken)}"
 
 
 class Loadings(_Longest):
@@ -86,7 +93,9 @@ class Loadings(_Longest):
 
     def prepare(self) -> Iterator[list[Mark]]:
         found = variables.loadings(self.live.problem, self.live.coordinates)
-        yield self.longest(found.positions, [str(name) for name in found.names], "highlight")
+        shown = self.longest(found.positions)
+        names = [found.names[i] for i in shown]
+        yield [_rays(self.live.coordinates, found.positions[shown], names, "highlight")]
 
 
 class Species(Placed):
@@ -124,4 +133,4 @@ class Promax(Placed):
         assert axes is not None
         steps = carried(axes, turned, coordinates, shift=False)
         names = [f"Promax {number + 1}" for number in range(len(axes))]
-        yield [_rays(coordinates, steps, names, "accent")]
+        yield [_rays(coordinates, steps, names, "ink")]
