@@ -19,7 +19,8 @@ groups = groups.astype(str)
 """
 _OFFERED = """
 from mdswidget.widget.overlays import OVERLAYS
-offered = [name for name, overlay in OVERLAYS.items() if overlay.applies(w.live.problem)]
+w.target = data[:, :2]
+offered = [name for name, overlay in OVERLAYS.items() if overlay.offered(w)]
 """
 _SCIKIT_LEARN = """
 import time
@@ -117,8 +118,12 @@ def _landscape_wait(view: View) -> float:
 def _overlays(lab: Lab) -> Iterator[Row]:
     """Each overlay on the first of these maps to which it applies, once its own work is done."""
     measured: set[str] = set()
-    for method in ("metric", "nonmetric", "isomap", "pca"):
-        view = lab.explore(f"data, {method!r}, n_init=1, color=groups", _CLUSTERS.format(n=2000))
+    clusters = _CLUSTERS.format(n=2000)
+    # Species need abundances, and Isomap's original cloud needs three features.
+    roll = "data = np.asarray(mds.datasets.swiss_roll(2000).iloc[:, :3], float) + 20"
+    cases = {"metric": clusters, "nonmetric": clusters, "pca": clusters, "isomap": roll}
+    for method, before in cases.items():
+        view = lab.explore(f"data, {method!r}, color=groups", before)
         names = [name for name in lab.execute(_OFFERED, "offered") if name not in measured]
         measured.update(names)
         # Twice, since every ratio below rests on it.

@@ -17,6 +17,7 @@ _SAME, _ROUNDING = 1e-3, 5e-5
 
 class ByHand(Cause):
     title = "Place it yourself"
+    caption = "Scramble the map, and see how near to the best stress you can get by hand."
     watches = ("map", "rest")
 
     def __init__(self, explorer: "Explorer") -> None:
@@ -39,7 +40,7 @@ class ByHand(Cause):
     def _verdict(self) -> str:
         live, challenge = self.live, self.live.state.challenge
         if challenge is None:
-            return "Scramble the map, and see how near to the best stress you can get by hand."
+            return ByHand.caption
         goal = percent(challenge.goal)
         if challenge.reached is None:
             return (

@@ -32,6 +32,7 @@ _CAPTIONS = {
 
 class Halves(Cause):
     title = "One step at a time"
+    caption = _CAPTIONS[None]
     watches = ("map",)
 
     def __init__(self, explorer: "Explorer") -> None:

@@ -34,6 +34,10 @@ class _Survey:
 
 class StressLandscape(Cause):
     title = "Stress landscape"
+    caption = (
+        "Point at an object or pick it up, to see contours of the stress that it would give "
+        "anywhere else."
+    )
     watches = ("map", "rest", "view", "point", "selection")
     _survey: _Survey | None = None
     _landscape: Landscape | None = None
@@ -45,10 +49,7 @@ class StressLandscape(Cause):
 
     def marks(self, focus: Focus) -> list[Mark]:
         live, point = self.live, self.chosen(focus)
-        self.caption = (
-            "Point at an object or pick it up, to see contours of the stress that it would give "
-            "anywhere else."
-        )
+        self.caption = StressLandscape.caption
         if point is None:
             return []
         subject, survey = (point, live.problem, live.epoch, Same(live.state.view)), self._survey

@@ -19,6 +19,10 @@ _MOST_DRAWN = 100
 
 class LeavingOut(Cause):
     title = "Leave out"
+    caption = (
+        "What if it weren't there? Select points, or brush pairs in the Shepard diagram, and "
+        "leave them out."
+    )
     watches = ("selection", "brush")
 
     def __init__(self, explorer: "Explorer") -> None:
@@ -49,10 +53,7 @@ class LeavingOut(Cause):
         usable = (len(self.live.selected), focus.brush, out)
         for button, can in zip(self.controls, usable, strict=True):
             button.disabled = not can
-        self.caption = (
-            "What if it weren't there? Select points, or brush pairs in the Shepard diagram, and "
-            "leave them out."
-        )
+        self.caption = LeavingOut.caption
         if not out:
             return []
         looks = ["hollow points pull on nothing"]

@@ -15,14 +15,15 @@ _BALANCED, _SLIGHT = 0.01, 0.05
 
 class PairSprings(Cause):
     title = "Springs"
+    caption = (
+        "Point at an object to see its pairs as springs: orange ones are too long and pull, "
+        "blue ones are too short and push."
+    )
     watches = ("map", "point", "selection")
 
     def marks(self, focus: Focus) -> list[Mark]:
         live, point = self.live, self.chosen(focus)
-        self.caption = (
-            "Point at an object to see its pairs as springs: orange ones are too long and pull, "
-            "blue ones are too short and push."
-        )
+        self.caption = PairSprings.caption
         if point is None:
             return []
         springs = Springs(live.problem, live.coordinates, *live.reading(), point)

@@ -21,6 +21,7 @@ _HIDDEN = 0.015
 
 class Ellipses(Cause):
     title = "Stability"
+    caption = "Refits the map, each time without a fifth of the objects, to see which points move."
     watches = ("rest", "view", "point", "selection")
     _study: Stability | None = None
     _frame: object = None
@@ -49,7 +50,7 @@ class Ellipses(Cause):
     def marks(self, focus: Focus) -> list[Mark]:
         study, live = self._study, self.live
         if study is None or self._frame != self._current_frame():
-            self.caption = "Refitting the map, each time without a random fifth of the objects…"
+            self.caption = Ellipses.caption
             return []
         rows = np.argsort(-study.spread)
         rows = rows if len(rows) <= _MOST_DRAWN else rows[:_WIDEST]
