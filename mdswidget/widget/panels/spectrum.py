@@ -24,6 +24,7 @@ class Spectrum:
         self.live = panel.live
         self._values: Floats | None = None
         self._axes = 0
+        self._constant = 0.0
         self._across = across = LinearScale(min=0, max=1, allow_padding=False)
         self._up = up = LinearScale(min=0, max=1)
         self.bars = Bars(scales={"x": across, "y": up}, padding=0.2, stroke="transparent")
@@ -47,6 +48,7 @@ class Spectrum:
         narrow = problem.by_components and problem.dataset.features.shape[1] <= 100
         quick = narrow or len(problem.rows) <= _MOST_DECOMPOSED
         self._values = spectrum(problem) if quick and not problem.method.iterative else None
+        self._constant = problem.added_constant
 
     def draw(self, study: Scree) -> str:
         """Returns what there is to say of it."""
@@ -72,8 +74,8 @@ class Spectrum:
         self._title.label = (
             f"{'Eigenvalues' if whole else f'{some} eigenvalues'}, against the first"
         )
-        if problem.corrected:
-            return f"Cailliez's constant is {length_text(problem.added_constant)}."
+        if self._constant:
+            return f"Cailliez's constant is {length_text(self._constant)}."
         if not len(negative):
             return ""
         return (
