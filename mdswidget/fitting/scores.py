@@ -35,6 +35,7 @@ def normalised(coordinates: Floats) -> tuple[Floats, float]:
 
 def score(pairs: Pairs, coordinates: Floats, model: str, ties: str = "primary") -> Score:
     points, unit = normalised(coordinates)
+    curve: Curve
     if model == "ordinal":
         raw, mass, total, squares, curve = fit_steps(pairs, points, unit, ties == "primary")
     else:
