@@ -39,6 +39,9 @@ assert round(w.stress, 2) == 0.12
 w.method = "nonmetric"
 w.overlays = ["half_steps"]
 assert w.stress < 0.001 and errors["nonmetric"].mean() < 6
+steps = w.solution.pairs()["disparity"].nunique()
+w.move("Rome", -w.solution.to_frame().loc["Rome"])
+assert w.solution.pairs()["disparity"].nunique() < steps / 2
 assert abs(by_hand / maps["nonmetric"].stress - 1) < 1e-6
 assert mds.fit(cities**3, "nonmetric").align(maps["nonmetric"]).alignment.disparity < 1e-4
 """,

@@ -134,7 +134,7 @@ def load_variables(saved: list[Facts], arrays: Arrays, labels: Labels) -> "pd.Da
     for number, about in enumerate(saved):
         columns[number] = cells = arrays[f"variable_{number}"]
         if about["levels"] is not None:
-            levels = list(map(_restored, about["levels"]))
+            levels = pd.Index(list(map(_restored, about["levels"])))
             columns[number] = pd.Categorical.from_codes(cells, levels, about["ordered"])
     frame = pd.DataFrame(columns, pd.Index(labels, tupleize_cols=False))
     frame.columns = pd.Index([_restored(about["name"]) for about in saved], tupleize_cols=False)

@@ -55,6 +55,7 @@ class Outlet(anywidget.AnyWidget):
         self._blank: Box | None = None
         self.on_msg(lambda _, request, buffers: self._answer(request, buffers))
         explorer.canvas.observe(self._outdate, ["settled", "scene"])
+        explorer.observe(self._outdate, "overlays")
 
     def _outdate(self, _: object = None) -> None:
         self.edition += self._blank is not None
