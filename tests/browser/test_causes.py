@@ -3,7 +3,15 @@
 import pytest
 from playwright.sync_api import expect
 
-ORANGE = (213, 94, 0)
+
+def orange(canvas):
+    """How many pixels are of that hue, however faint."""
+    return canvas.evaluate(
+        """(canvas) => {
+            const {data} = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+            return data.filter((red, at) => at % 4 === 0 && red > data[at + 2] + 30).length;
+        }"""
+    )
 
 
 def switched_on(view, title):
@@ -14,22 +22,23 @@ def switched_on(view, title):
 
 def test_springs_cancel_at_rest_and_pull_on_a_held_point(cities):
     caption = switched_on(cities, "Springs")
+    plain = orange(cities.map)
     x, y = cities.point("Rome")
     cities.mouse.move(x, y)
     expect(caption).to_contain_text("cancel")
     cities.drag((x, y), (x, y + 70), drop=False)
     expect(caption).to_contain_text("the arrow is the net pull")
-    assert cities.rest().count_pixels(cities.map, ORANGE) > 500
+    assert orange(cities.rest().map) > plain + 1000
     cities.mouse.up()
 
 
 def test_a_point_that_is_picked_up_shows_its_landscape(lab, cities):
     caption = switched_on(cities, "Stress landscape")
-    assert cities.count_pixels(cities.map, ORANGE) == 0
+    plain = orange(cities.map)
     x, y = cities.point("Rome")
     cities.drag((x, y), (x + 20, y), drop=False)
     expect(caption).to_contain_text("Stress if Rome moved, the others held still")
-    assert cities.rest().count_pixels(cities.map, ORANGE) > 200
+    assert orange(cities.rest().map) > plain + 1000
     cities.mouse.up()
 
 
@@ -65,11 +74,11 @@ def test_step_shows_the_regression_and_then_the_move(lab):
     caption = switched_on(view, "One step at a time")
     view.button("Shake").click()
     expect(view.button("Play")).to_be_visible()
-    start = view.rest().points(10)
+    start, plain = view.rest().points(10), orange(view.shepard)
     view.button("Step").click()
     expect(caption).to_contain_text("1 of 2, monotone regression")
     assert view.rest().points(10) == start
-    assert view.count_pixels(view.shepard, ORANGE) > 200
+    assert orange(view.shepard) > plain + 400
     view.button("Step").click()
     expect(caption).to_contain_text("2 of 2, moving the points")
     assert view.rest().points(10) != start
@@ -79,7 +88,7 @@ def test_placing_by_hand(lab, cities):
     best = lab.value("w.stress")
     caption = switched_on(cities, "Place it yourself")
     cities.button("Scramble").click()
-    expect(caption).to_contain_text(f"the stress to reach is {best:.1%}")
+    expect(caption).to_contain_text(f"the stress to reach is {best:.2%}")
     x, y = cities.rest().point("Rome")
     scrambled = lab.value("w.solution.coordinates")
     cities.drag((x, y), (x + 15, y + 15))

@@ -105,7 +105,8 @@ def test_an_overlay_is_switched_on_and_explains_itself(cities):
 
 
 EVERY_MARK = """
-from mdswidget.widget.overlays import OVERLAYS, Overlay, marks
+from mdswidget.widget.overlays import OVERLAYS, marks
+from mdswidget.widget.overlays.overlay import Overlay
 clicks = []
 class Every(Overlay):
     title, caption = "Every mark", "One of each."

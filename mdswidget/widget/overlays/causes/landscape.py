@@ -21,6 +21,7 @@ _DRIFT = 0.005
 # While the map moves, surveys take no more than this share of the time.
 _DUTY = 0.08
 _AT_HOME = 0.08
+_CROWD = 300
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,7 +80,8 @@ class StressLandscape(Cause):
             return _Survey(subject, coordinates, began, [], caption)
         axes = live.state.view.T[: min(2, problem.k)]
         # A crowd's landscape is smooth, and each cell of it costs a visit to every point.
-        size = 120 if len(axes) == 1 else 64 if len(problem.rows) <= 300 else 44
+        crowded = len(problem.rows) > _CROWD
+        size = 120 if len(axes) == 1 else 44 if crowded else 64
         relief = Relief(last.of(point), coordinates, coordinates[point], axes, size)
         still = "the others and the monotone steps" if last.holds_steps(point) else "the others"
         moved = (
@@ -92,7 +94,10 @@ class StressLandscape(Cause):
         away = np.linalg.norm((relief.basins - coordinates[point]) / spread(coordinates), axis=1)
         marked = np.flatnonzero(away > _AT_HOME)
         names = [texts[basin] for basin in marked]
-        marks = [_terrain(relief), dots(relief.basins[marked], color="ink", weight=3, texts=names)]
+        marks = [
+            _terrain(relief, 1 if crowded else 1.5),
+            dots(relief.basins[marked], color="ink", weight=3, texts=names),
+        ]
         caption = f"Stress if {name} {moved}, {still} held still{basins}."
         return _Survey(
             subject, coordinates, began + (perf_counter() - began) / _DUTY, marks, caption
@@ -107,7 +112,7 @@ def _depth_texts(relief: Relief) -> list[str]:
     return [f"{depth:.{max(digits, 1 + (depth < 0.01))}%}" for depth in relief.depths.tolist()]
 
 
-def _terrain(relief: Relief) -> Mark:
+def _terrain(relief: Relief, width: float) -> Mark:
     """Contours that fade as they rise; on a line, a band that swells where the stress is low."""
     values = relief.values
     if values.ndim == 1:
@@ -115,4 +120,4 @@ def _terrain(relief: Relief) -> Mark:
         return dots(relief.grid, color="highlight", weight=30 * lowness**3, opacity=0.06)
     levels = relief.levels
     shades = np.linspace(1, 0.35, len(levels))
-    return contours(relief.grid, values, levels, color="highlight", opacity=shades)
+    return contours(relief.grid, values, levels, color="highlight", weight=width, opacity=shades)
