@@ -64,7 +64,7 @@ class Dataset:
     @property
     def description(self) -> str:
         if (space := self._space) is None:
-            return f"{self.n:,} objects, {self.kind} in"
+            return f"{self.n:,} objects, given as {self.kind}"
         features = f"{space.width:,} feature{'' if space.width == 1 else 's'}"
         scale = f", {space.scale} scale" if space.scale else ""
         return f"{self.n:,} objects, {features}{scale}, {traits_of(space.metric).title}"

@@ -39,7 +39,7 @@ def _percent(value: float) -> str:
 
 def methods_sentence(measures: Measures, report: Report | None) -> str:
     problem, k = measures.problem, measures.coordinates.shape[1]
-    data, stress = problem.dataset.description.removesuffix(" in"), measures.score.stress
+    data, stress = problem.dataset.description, measures.score.stress
     estimated = "an estimated " if problem.has_landmarks else ""
     fit = f"{estimated}stress (Kruskal's formula 1) of {stress:.4f}"
     if report is None:
