@@ -97,18 +97,21 @@ def _blas() -> ThreadpoolController:
     return ThreadpoolController().select(user_api="blas")
 
 
-_blas_lock = threading.Lock()
-_blas_limits: list[Any] = []
+_blas_owner = threading.Lock()
 
 
 @contextmanager
 def serial_blas() -> Iterator[None]:
-    """Keep BLAS on the calling thread: its own spin after each product and starve the kernels."""
-    with _blas_lock:
-        _blas_limits.append(None if _blas_limits else _blas().limit(limits=1))
-    try:
+    """Keep BLAS on the calling thread: its own spin after each product and starve the kernels.
+
+    The limit holds for the whole process, and only the thread that set it can lift it, so the
+    first to come does both and the others go by its setting.
+    """
+    if not _blas_owner.acquire(blocking=False):
         yield
+        return
+    try:
+        with _blas().limit(limits=1):
+            yield
     finally:
-        with _blas_lock:
-            if (first := _blas_limits.pop()) is not None:
-                first.restore_original_limits()
+        _blas_owner.release()
