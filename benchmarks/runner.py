@@ -17,10 +17,11 @@ from typing import Any
 
 import numpy as np
 import psutil
-from scipy.spatial.distance import squareform
+from scipy.spatial.distance import num_obs_y
 
 from benchmarks import tools
 from benchmarks.samples import Array
+from mdswidget.arrays import pair_index
 
 _MISSING = 3
 _WARM_UP_OBJECTS = 420
@@ -94,19 +95,22 @@ def _peak_during(call: tools.Call) -> tuple[int, int, float, Any]:
 
 
 def _measure(tool: str, given: str, result: str, options: str) -> None:
-    """The median of up to 15 calls in 1.5 s, after one on a few objects to load what it needs."""
+    """The median of up to 15 calls in a second, after one on a few objects to load what it needs."""
     warnings.simplefilter("ignore")
     data, make = np.load(given), getattr(tools, tool)
     few = slice(_WARM_UP_OBJECTS)
-    small = data[few] if data.ndim == 2 else squareform(squareform(data)[few, few])
+    small = data[few]
+    if data.ndim == 1:
+        n = num_obs_y(data)
+        small = data[pair_index(n, *np.triu_indices(min(n, _WARM_UP_OBJECTS), 1))]
     try:
         make(small, **json.loads(options))()
     except ModuleNotFoundError:
         sys.exit(_MISSING)
     call = make(data, **json.loads(options))
     before, peak, seconds, coordinates = _peak_during(call)
-    times = [seconds] if seconds > 5 else []
-    while sum(times) < 1.5 and len(times) < 15:
+    times = [seconds] if seconds > 2 else []
+    while sum(times) < 1 and len(times) < 15:
         began = perf_counter()
         call()
         times.append(perf_counter() - began)

@@ -16,7 +16,10 @@ def disparities(delta: Array, d: Array, w: Array, model: str, ties: str) -> Arra
         group = np.unique(delta, return_inverse=True)[1]
         masses = np.bincount(group, w)
         return isotonic_regression(np.bincount(group, w * d) / masses, weights=masses).x[group]
-    order, fitted = np.lexsort((d, delta)), np.empty(len(d))
+    order, fitted = np.argsort(delta), np.empty(len(d))
+    tied = np.diff(delta[order]) == 0
+    runs = np.flatnonzero(np.append(tied, False) | np.append(False, tied))
+    order[runs] = order[runs][np.lexsort((d[order[runs]], delta[order[runs]]))]
     fitted[order] = isotonic_regression(d[order], weights=w[order]).x
     return fitted
 

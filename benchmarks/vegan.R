@@ -11,7 +11,7 @@ call <- function() {
 if (given[1] == "monoMDS") start <- cmdscale(d)
 before <- sum(gc(reset = TRUE)[, 2])
 times <- c()
-while (sum(times) < 1.5 && length(times) < 15) {
+while (sum(times) < 1 && length(times) < 15) {
   began <- Sys.time()
   fit <- suppressWarnings(call())
   times <- c(times, as.numeric(Sys.time() - began, units = "secs"))

@@ -44,6 +44,20 @@ class Relaxation:
         self.done = False
         self.hold([])
 
+    def _working_unit(self) -> float:
+        """In which the map has about the size that its objective expects, whatever its own."""
+        pairs, own = self.problem.pairs, self.coordinates[self.problem.rows]
+        unit = power_of_two_above(float(np.ptp(own, axis=0).max()))
+        typical = unit * float(np.sqrt(2 * (own / unit).var(axis=0).sum())) or pairs.unit
+        if self.problem.method.model != "ratio":
+            return 2 * typical
+        unit = typical / pairs.typical
+        return pairs.unit if 0.5 < unit / pairs.unit < 2 else unit
+
+    def _last_reading(self, unit: float) -> tuple[float, Curve]:
+        stress, curve = self._stress.reading()
+        return stress, curve.scaled(unit / self.problem.pairs.unit)
+
     def _points(self) -> Floats:
         return np.ascontiguousarray(self.coordinates[self.problem.rows].T) / self._unit
 
@@ -51,7 +65,12 @@ class Relaxation:
         """Fix exactly these objects where they are."""
         self._free = np.ones(len(self._free), bool)
         self._free[np.asarray(indices, int)] = False
-        free, points = self._free[self.problem.rows], self._points()
+        free = self._free[self.problem.rows]
+        if self._objective is self._stress:
+            # Let go entirely, a metric map returns to the units of the data.
+            to_data = free.all() and self.problem.method.model == "ratio"
+            self._unit = self.problem.pairs.unit if to_data else self._working_unit()
+        points = self._points()
         self._constraints: list[Constraint] = []
         iterative = self.problem.method.iterative
         if iterative and (originals := self.problem.subjects.direct.originals) is not None:
@@ -109,7 +128,7 @@ class Relaxation:
             maps = constraint.allowed(maps)
         self._take(maps[0].T * self._unit)
         measured = descent.moved and self._objective is self._stress
-        self._reading = self._stress.reading() if measured else None
+        self._reading = self._last_reading(self._unit) if measured else None
         if descent.done and self._passive.any():
             self._placing = with_the_rest(self.problem, self.coordinates[self.problem.rows])
         elif descent.done:
@@ -139,15 +158,10 @@ class Relaxation:
 
     def _read(self) -> tuple[float, Curve]:
         if self._reading is None:
-            own = self.coordinates[self.problem.rows]
-            # A map in units of its own is brought near the data's, where no digits are lost.
-            factor = 1.0
-            if self.problem.method.fit == "tsne":
-                factor = self.problem.pairs.unit / power_of_two_above(float(np.ptp(own)))
-            points = np.ascontiguousarray(own.T) * (factor / self.problem.pairs.unit)
+            unit = self._working_unit()
+            points = np.ascontiguousarray(self.coordinates[self.problem.rows].T) / unit
             self._stress.evaluate(points[None], _ONLY)
-            stress, curve = self._stress.reading()
-            self._reading = stress, curve.scaled(1 / factor)
+            self._reading = self._last_reading(unit)
         return self._reading
 
     @property

@@ -62,6 +62,22 @@ def test_a_held_point_does_not_tow_the_map(method, model):
     assert pulled.stress == pytest.approx(fitted.stress, abs=1e-5)
 
 
+@pytest.mark.parametrize(("method", "model"), [("metric", "ratio"), ("nonmetric", "ordinal")])
+@pytest.mark.parametrize("size", [1e-5, 1e5])
+def test_a_map_in_other_units_is_measured_and_relaxed_alike(method, model, size):
+    fitted = mds.fit(samples.clusters(300), method, n_init=1)
+    pulled = Relaxation(fitted.problem, fitted.coordinates * size)
+    assert pulled.stress == pytest.approx(fitted.stress, rel=1e-2)
+    pulled.move([0], [[30 * size, 0]])
+    pulled.step()
+    expected = scorer.stress(fitted.dissimilarities, pulled.coordinates, model)
+    assert pulled.stress == pytest.approx(expected, rel=1e-2)
+    assert pulled.coordinates[1:].std() == pytest.approx(
+        size * fitted.coordinates[1:].std(), rel=1e-2
+    )
+    np.testing.assert_allclose(pulled.curve.y.max(), size * fitted.curve.y.max(), rtol=0.5)
+
+
 def test_a_single_step_is_the_guttman_transform():
     delta, start = pdist(samples.clusters(15)), np.random.default_rng(0).normal(0, 5, (15, 2))
     start -= start.mean(axis=0)
