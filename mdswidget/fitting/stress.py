@@ -35,7 +35,7 @@ class Stress:
 
     def evaluate(self, maps: Floats, members: Ints) -> tuple[Floats, Floats]:
         # Short rows do not fill the vector registers.
-        groups = shares(len(maps), (self.pairs.count + 100 * self.pairs.n) * self.cost)
+        groups = shares(len(maps), (self.pairs.count + 20 * self.pairs.n) * self.cost)
         if len(groups) == 1:
             return self._evaluate(maps, members)
         parts = run_all(lambda group: self._evaluate(maps[group], members[group]), groups)
