@@ -11,6 +11,7 @@ const OVER_THE_POINTS = new Set(["arrows", "dots", "text"]);
 const FILL = 0.14;
 /** A mark with more items than this would slow a drag, and so sits it out. */
 const MOST_DRAGGED = 3000;
+const MOST_ONE_BY_ONE = 1000;
 
 export function drawMarks(
   pen: Pen,
@@ -35,6 +36,11 @@ function drawMark(pen: Pen, color: string, mark: Mark, projection: Places, texts
   pen.strokeStyle = pen.fillStyle = color;
   pen.setLineDash(mark.dashed ? [4, 3] : []);
   const count = mark.starts.length - 1;
+  const alike = mark.weight.length === 1 && mark.opacity.length === 1;
+  if (mark.kind === "segments" && alike && count > MOST_ONE_BY_ONE) {
+    drawHairlines(pen, mark, projection);
+    return;
+  }
   for (let item = 0; item < count; item++) {
     const spots = itemSpots(mark, item, projection);
     if (!spots.length) continue;
@@ -63,6 +69,20 @@ function drawMark(pen: Pen, color: string, mark: Mark, projection: Places, texts
     pen.lineWidth = itemValue(mark.weight, item);
     if (spots.length) texts.write(mark.kind, spots, text, color);
   }
+}
+
+/** Lines of a pixel or less need no outline, and one path of them all is drawn in one call. */
+function drawHairlines(pen: Pen, mark: Mark, projection: Places): void {
+  pen.globalAlpha = itemValue(mark.opacity, 0);
+  pen.lineWidth = Math.min(itemValue(mark.weight, 0), 1 / devicePixelRatio);
+  pen.beginPath();
+  for (let item = 0; item < mark.starts.length - 1; item++) {
+    for (const [i, spot] of itemSpots(mark, item, projection).entries()) {
+      if (i) pen.lineTo(...spot);
+      else pen.moveTo(...spot);
+    }
+  }
+  pen.stroke();
 }
 
 function drawHead(pen: Pen, tail: Spot, tip: Spot, size: number): void {

@@ -22,6 +22,7 @@ from mdswidget.widget.parts import Same
 if TYPE_CHECKING:
     from mdswidget.widget.explorer import Explorer
 
+_MOST_RESIDUALS = 100
 _RADII = 0.3, 4.0
 _MOST_ARROWS = 40
 
@@ -65,7 +66,11 @@ class Residuals(Placed):
             f"Arrows lead to the known places. Procrustes m² is {match.disparity:.4f}, and "
             f"{match.labels[worst]} is farthest off, by {length_text(match.distances[worst])}."
         )
-        yield [arrows(np.stack([own, places], axis=1), color="highlight", weight=1.5)]
+        ends = np.stack([own, places], axis=1)
+        if len(ends) > _MOST_RESIDUALS:
+            ends = ends[np.argsort(match.distances)[-_MOST_RESIDUALS:]]
+            self.caption += f" The {_MOST_RESIDUALS} longest are drawn."
+        yield [arrows(ends, color="highlight", weight=1.5)]
 
 
 class Moved(Overlay):
