@@ -6,7 +6,7 @@ BUNDLE := mdswidget/widget/static/widget.js
 .PHONY: lab test lint benchmark browser
 
 lab: .venv/lab.done $(BUNDLE)
-	$(BIN)/jupyter lab notebooks/01-quick-start.ipynb
+	$(BIN)/jupyter lab --allow-root notebooks/01-quick-start.ipynb
 
 test: lint browser
 	$(BIN)/pytest -n 2 --dist loadgroup
@@ -21,9 +21,13 @@ lint: .venv/test.done $(BUNDLE)
 benchmark: .venv/benchmark.done $(BUNDLE) browser
 	$(BIN)/python -m benchmarks $(ARGS)
 
-# The tests drive the Chromium on PATH, or else Playwright's own.
+# The tests drive the Chromium on PATH. If there is none: Debian's for root, or Playwright's own.
 browser: .venv/test.done
-	command -v chromium || command -v chromium-browser || $(BIN)/playwright install chromium
+	@if command -v chromium || command -v chromium-browser; then :; \
+	elif [ "$$(id -u)" = 0 ] && grep -qx ID=debian /etc/os-release; then \
+		apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq \
+			--no-install-recommends chromium fonts-dejavu-core fonts-liberation >/dev/null; \
+	else $(BIN)/playwright install chromium; fi
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

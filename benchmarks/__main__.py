@@ -1,4 +1,4 @@
-"""Run the benchmarks and print them as Markdown. All of them take about half an hour."""
+"""Run the benchmarks and print them as Markdown. All of them take about an hour."""
 
 import argparse
 import os

@@ -7,7 +7,7 @@ from typing import Any
 from scipy.spatial.distance import num_obs_y
 
 from benchmarks import samples, scorer
-from benchmarks.report import Row, duration
+from benchmarks.report import Row, duration, speed_up
 from benchmarks.runner import Run, run
 
 SIZES = (30, 300, 2000, 10_000)
@@ -58,7 +58,7 @@ def side_by_side(ours: Run, our_stress: float, peer: Run | None, stress: float) 
         "its time": duration(peer.seconds),
         "its MB": f"{peer.added_mb:,.0f}",
         "its stress": f"{stress:.4f}",
-        "speed-up": f"{peer.seconds / ours.seconds:,.{int(peer.seconds < 10 * ours.seconds)}f}×",
+        "speed-up": speed_up(peer.seconds / ours.seconds),
         "our stress against it": f"{our_stress / stress - 1:+.2%}",
     }
 

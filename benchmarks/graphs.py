@@ -9,7 +9,7 @@ from sklearn.neighbors import kneighbors_graph
 
 from benchmarks import samples, scorer
 from benchmarks.fits import our_side, side_by_side
-from benchmarks.report import Row, duration
+from benchmarks.report import Row, duration, speed_up
 from benchmarks.runner import run
 
 
@@ -32,7 +32,7 @@ def isomap() -> Iterator[Row]:
             **our_side(plain, stress),
             **side_by_side(plain, stress, theirs, scorer.stress(paths, theirs.coordinates)),
             "conformal": duration(conformal.seconds),
-            "its speed-up": f"{theirs.seconds / conformal.seconds:.0f}×",
+            "conformal's speed-up": speed_up(theirs.seconds / conformal.seconds),
         }
 
 
@@ -48,5 +48,5 @@ def tsne() -> Iterator[Row]:
             "trustworthiness": f"{trustworthiness(features, ours.coordinates):.4f}",
             "scikit-learn's time": duration(theirs.seconds),
             "its trustworthiness": f"{trustworthiness(features, theirs.coordinates):.4f}",
-            "speed-up": f"{theirs.seconds / ours.seconds:.1f}×",
+            "speed-up": speed_up(theirs.seconds / ours.seconds),
         }

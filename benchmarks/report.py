@@ -10,6 +10,10 @@ def duration(seconds: float) -> str:
     return f"{seconds:.3g} s" if seconds >= 0.9995 else f"{seconds * 1000:.3g} ms"
 
 
+def speed_up(ratio: float) -> str:
+    return f"{ratio:,.{0 if ratio >= 10 else 1 if ratio >= 0.1 else 2}f}×"
+
+
 def table(rows: Iterable[Row]) -> str:
     rows = list(rows)
     columns = list(dict.fromkeys(name for row in rows for name in row))
