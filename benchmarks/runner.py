@@ -95,7 +95,7 @@ def _peak_during(call: tools.Call) -> tuple[int, int, float, Any]:
 
 
 def _measure(tool: str, given: str, result: str, options: str) -> None:
-    """The median of up to 15 calls in a second, after one on a few objects to load what it needs."""
+    """The median of up to 15 calls in a second, after one on a few objects to warm up."""
     warnings.simplefilter("ignore")
     data, make = np.load(given), getattr(tools, tool)
     few = slice(_WARM_UP_OBJECTS)
