@@ -33,6 +33,11 @@ def pair_members(n: int, index: Any) -> tuple[Ints, Ints]:
     return i, index - starts[i] + i + 1
 
 
+def pieces(count: int, size: int) -> list[slice]:
+    """Cut range(count) into slices of this size, and one of what is left."""
+    return [slice(first, min(first + size, count)) for first in range(0, count, size)]
+
+
 def frozen(array: NDArray[Any]) -> NDArray[Any]:
     """A read-only view."""
     view = array.view()

@@ -6,13 +6,13 @@ from math import inf
 import numpy as np
 
 from mdswidget.arrays import Floats, Ints, pair_members
-from mdswidget.compute import exact_kernel, require_memory, run_all
+from mdswidget.compute import exact_kernel, require_memory
 from mdswidget.diagnostics.groups import Groups
 from mdswidget.diagnostics.samples import refuse_landmarks
 from mdswidget.diagnostics.study import Study
 from mdswidget.errors import check_choice
 from mdswidget.fitting import Problem
-from mdswidget.fitting.report import Update, Work
+from mdswidget.fitting.report import Update, Work, in_waves
 from mdswidget.fitting.settings import whole_number
 from mdswidget.geometry.neighbours import Graph, least_entries
 from mdswidget.geometry.pairs import row_batches
@@ -105,9 +105,7 @@ class Hierarchy(Study):
             self._leader[rest[batch]] = least_entries(block, subjects.places, 1)[0][:, 0]
 
         batches = row_batches(len(rest), len(rows))
-        for first in range(0, len(batches), _BATCHES_A_SLICE):
-            yield Update("Clustering", first / len(batches))
-            run_all(follow, batches[first : first + _BATCHES_A_SLICE])
+        yield from in_waves(follow, batches, _BATCHES_A_SLICE, "Clustering")
 
     def clusters(self, k: int) -> Groups:
         """Exactly k clusters, named 1 to k in the order of their first members."""

@@ -10,7 +10,7 @@ from joblib import Parallel, delayed, effective_n_jobs, wrap_non_picklable_objec
 
 from mdswidget.compute import serial_blas
 from mdswidget.errors import InputError
-from mdswidget.fitting.report import Update, Work, finish, staged
+from mdswidget.fitting.report import Update, Work, finish, relayed, staged
 from mdswidget.progress import run_with_progress
 
 _TASKS_A_WORKER = 8
@@ -90,8 +90,4 @@ def distributed(
 
 
 def _renamed(work: Work[Any], activity: str) -> Work[Any]:
-    while True:
-        try:
-            yield Update(activity, next(work).progress)
-        except StopIteration as stop:
-            return stop.value
+    return relayed(work, lambda update: Update(activity, update.progress))

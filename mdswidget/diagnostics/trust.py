@@ -3,8 +3,8 @@
 import numpy as np
 
 from mdswidget.arrays import Floats, Ints
-from mdswidget.compute import exact_kernel, run_all
-from mdswidget.fitting.report import Update, Work
+from mdswidget.compute import exact_kernel
+from mdswidget.fitting.report import Work, in_waves
 from mdswidget.geometry.neighbours import least_entries
 from mdswidget.geometry.pairs import Pairs, power_of_two_above, row_batches, rows_of
 
@@ -48,9 +48,7 @@ def trust_and_continuity(pairs: Pairs, coordinates: Floats, k: int) -> Work[tupl
             _excess_ranks(mapped, least_entries(given, places, k)[0]),
         )
 
-    batches, excess = row_batches(n, n), np.zeros(2)
-    for first in range(0, len(batches), _BATCHES_A_SLICE):
-        excess += np.sum(run_all(over, batches[first : first + _BATCHES_A_SLICE]), axis=0)
-        yield Update("Ranking neighbours", first / len(batches))
+    parts = yield from in_waves(over, row_batches(n, n), _BATCHES_A_SLICE, "Ranking neighbours")
+    excess = np.sum(parts, axis=0)
     trust, continuity = 1 - 2 * excess / (n * k * (2 * n - 3 * k - 1))
     return float(trust), float(continuity)

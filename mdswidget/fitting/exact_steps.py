@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mdswidget.arrays import Bools, Floats, Ints
+from mdswidget.arrays import Bools, Floats, Ints, pieces
 from mdswidget.compute import run_all
 from mdswidget.fitting.curve import Steps
 from mdswidget.fitting.monotone_kernels import pool
 from mdswidget.geometry.pairs import Pairs
-from mdswidget.geometry.ranking import listed_distances, pieces
+from mdswidget.geometry.ranking import listed_distances
 
 # A longer run of ties is counted into cells of distance instead of sorted. Only the cell at each
 # end of its riser is then in doubt, which moves raw stress by about 1e-14 of the map's Σd².

@@ -6,11 +6,11 @@ from functools import cached_property
 import numpy as np
 
 from mdswidget.arrays import Floats, Ints
-from mdswidget.compute import kernel, require_memory, run_all
+from mdswidget.compute import kernel, require_memory
 from mdswidget.fitting.classical import times_squares
 from mdswidget.fitting.lone_points import LoneStress, spread_candidates
 from mdswidget.fitting.problem import Problem
-from mdswidget.fitting.report import Update, Work, finish
+from mdswidget.fitting.report import Work, finish, in_waves
 from mdswidget.fitting.scores import score
 from mdswidget.geometry.neighbours import least_entries
 from mdswidget.geometry.pairs import Pairs, row_batches, rows_of
@@ -74,9 +74,7 @@ class Placer:
 
         # The first alone, so that threads do not race to fill the same caches.
         over(batches[0])
-        for first in range(1, len(batches), _BATCHES_A_SLICE):
-            yield Update(f"Placing {count:,} objects", first / len(batches))
-            run_all(over, batches[first : first + _BATCHES_A_SLICE])
+        yield from in_waves(over, batches[1:], _BATCHES_A_SLICE, f"Placing {count:,} objects")
         return placed
 
     @cached_property

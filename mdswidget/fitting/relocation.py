@@ -3,9 +3,8 @@
 import numpy as np
 
 from mdswidget.arrays import Floats
-from mdswidget.compute import run_all
 from mdswidget.fitting.lone_points import LoneStress, spread_candidates
-from mdswidget.fitting.report import Update, Work
+from mdswidget.fitting.report import Work, in_waves
 from mdswidget.fitting.stress import Stress
 from mdswidget.geometry.pairs import row_batches, rows_of
 
@@ -37,8 +36,6 @@ def relocated(objective: Stress, points: Floats) -> Work[tuple[Floats, int]]:
         moved[rows[better]] = there[better]
         return int(better.sum())
 
-    batches, count = row_batches(n, n), 0
-    for first in range(0, len(batches), _BATCHES_A_SLICE):
-        count += sum(run_all(over, batches[first : first + _BATCHES_A_SLICE]))
-        yield Update("Moving points to better places", first / len(batches))
-    return np.ascontiguousarray(moved.T), count
+    activity = "Moving points to better places"
+    counts = yield from in_waves(over, row_batches(n, n), _BATCHES_A_SLICE, activity)
+    return np.ascontiguousarray(moved.T), sum(counts)

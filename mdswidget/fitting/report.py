@@ -1,11 +1,13 @@
 """What a fit says as it goes, and when it is done."""
 
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
-from mdswidget.arrays import Floats
+from mdswidget.arrays import Floats, pieces
+from mdswidget.compute import run_all
 
+Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 
@@ -21,14 +23,31 @@ Work = Generator[Update, None, Result]
 """A computation that can be paused wherever it yields."""
 
 
-def staged(work: Work[Result], begin: float, end: float) -> Work[Result]:
-    """Pass on the updates of one stage, with its progress running from `begin` to `end`."""
+def relayed(work: Generator[Item, None, Result], change: Callable[[Item], Update]) -> Work[Result]:
+    """The same work and result, with each thing that it yields made into an update."""
     while True:
         try:
-            update = next(work)
+            item = next(work)
         except StopIteration as stop:
             return stop.value
-        yield Update(update.activity, begin + (end - begin) * update.progress, update.best)
+        yield change(item)
+
+
+def staged(work: Work[Result], begin: float, end: float) -> Work[Result]:
+    """Pass on the updates of one stage, with its progress running from `begin` to `end`."""
+    span = end - begin
+    return relayed(work, lambda now: Update(now.activity, begin + span * now.progress, now.best))
+
+
+def in_waves(
+    task: Callable[[Item], Result], items: Sequence[Item], size: int, activity: str
+) -> Work[list[Result]]:
+    """`run_all`, with a pause before each wave of `size` items."""
+    results: list[Result] = []
+    for wave in pieces(len(items), size):
+        yield Update(activity, wave.start / len(items))
+        results += run_all(task, items[wave])
+    return results
 
 
 def finish(work: Work[Result]) -> Result:

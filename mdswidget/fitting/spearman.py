@@ -2,13 +2,14 @@
 
 import numpy as np
 
-from mdswidget.arrays import Bools, Floats, Ints
+from mdswidget.arrays import Bools, Floats, Ints, pieces
 from mdswidget.compute import run_all
 from mdswidget.fitting.scores import normalised
 from mdswidget.geometry.pairs import Pairs
-from mdswidget.geometry.ranking import listed_distances, pieces, taken
+from mdswidget.geometry.ranking import listed_distances, taken
 
 _BAND_SIZE, _MOST_BANDS = 200_000, 128
+_DEALT_AT_ONCE = 50_000
 _GRID = 16_384
 
 
@@ -45,7 +46,7 @@ def spearman(pairs: Pairs, coordinates: Floats) -> float:
             band_of[chunk] = grid.take(cells.astype(np.intp))
             return np.bincount(band_of[chunk], minlength=bands)
 
-        sizes = np.sum(run_all(deal, pieces(count)), axis=0)
+        sizes = np.sum(run_all(deal, pieces(count, _DEALT_AT_ONCE)), axis=0)
     below, ties, middle = np.cumsum(sizes) - sizes, _runs(ranking.tied), (count - 1) / 2
 
     def over(band: int) -> Floats:

@@ -1,13 +1,13 @@
 """The objects that take part in a fit, with all that depends on them alone and not on a method."""
 
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
 from mdswidget.arrays import Floats, Ints, pair_count, pair_index
 from mdswidget.data import Dataset
 from mdswidget.errors import InputError, name_some
-from mdswidget.fitting.report import Update, Work, finish
+from mdswidget.fitting.report import Update, Work, finish, relayed
 from mdswidget.fitting.settings import Settings
 from mdswidget.geometry.geodesics import geodesics
 from mdswidget.geometry.neighbours import Graph, least_connecting_k, nearest
@@ -32,13 +32,7 @@ def order_of_rows(dataset: Dataset) -> Ints:
 
 
 def paths_in(graph: Graph, activity: str) -> Work[Floats]:
-    search = geodesics(graph)
-    while True:
-        try:
-            share = next(search)
-        except StopIteration as stop:
-            return stop.value
-        yield Update(activity, share)
+    return relayed(geodesics(graph), partial(Update, activity))
 
 
 class Subjects:

@@ -6,7 +6,7 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from mdswidget.arrays import Floats
+from mdswidget.arrays import Floats, pieces
 from mdswidget.fitting import starts
 from mdswidget.fitting.constraints import Constrained, Together
 from mdswidget.fitting.descent import Descent, Objective
@@ -69,8 +69,7 @@ class Terrain:
         return points.T * self.pairs.unit
 
     def batches(self, count: int) -> list[slice]:
-        size = max(1, _BATCH_PAIRS // self.pairs.count)
-        return [slice(first, min(first + size, count)) for first in range(0, count, size)]
+        return pieces(count, max(1, _BATCH_PAIRS // self.pairs.count))
 
     def random_maps(self, count: int) -> Floats:
         return starts.random_maps(self.random, count, self.problem.k, self.problem.subjects.places)

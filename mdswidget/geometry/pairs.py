@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from mdswidget.arrays import Floats, Ints, frozen, pair_count, pair_members, row_starts
+from mdswidget.arrays import Floats, Ints, frozen, pair_count, pair_members, pieces, row_starts
 from mdswidget.compute import row_blocks, run_all, spans
 from mdswidget.geometry.bins import Bins
 from mdswidget.geometry.pair_kernels import distance_pass, gather_rows
@@ -27,8 +27,7 @@ def power_of_two_above(value: float) -> float:
 
 def row_batches(count: int, width: int) -> list[slice]:
     """Cut `count` rows of `width` entries into blocks of a size that suits the cache."""
-    step = max(8, _BLOCK_ENTRIES // width)
-    return [slice(first, min(first + step, count)) for first in range(0, count, step)]
+    return pieces(count, max(8, _BLOCK_ENTRIES // width))
 
 
 def rows_of(values: NDArray[Any], n: int, rows: Ints) -> NDArray[Any]:

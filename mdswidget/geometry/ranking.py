@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from mdswidget.arrays import Bools, Floats, Ints, pair_index
+from mdswidget.arrays import Bools, Floats, Ints, pair_index, pieces
 from mdswidget.compute import exact_kernel, kernel, run_all
 from mdswidget.geometry.bins import Bins
 
@@ -61,10 +61,6 @@ def taken(ends: Ints, positions: Ints) -> Ints:
     return ends.view(np.uint32)[:, 0].take(positions).view(np.uint16).reshape(-1, 2)
 
 
-def pieces(count: int, size: int = _CHUNK) -> list[slice]:
-    return [slice(first, first + size) for first in range(0, count, size)]
-
-
 class Ranking:
     """`ends` lists the two objects of each pair; `tied` says that a pair equals the one before.
 
@@ -105,7 +101,10 @@ class Ranking:
         ends = self.ends[chunk]
         if len(ends) > _CHUNK:
             first = self.look_up(values, ends[:1])
-            if all((self.look_up(values, ends[part]) == first).all() for part in pieces(len(ends))):
+            if all(
+                (self.look_up(values, ends[part]) == first).all()
+                for part in pieces(len(ends), _CHUNK)
+            ):
                 self.tied[chunk][1:] = True
                 return
         own = self.look_up(values, ends)

@@ -12,7 +12,7 @@ from mdswidget.arrays import Floats, Ints
 from mdswidget.widget.layout import styled
 
 # Okabe and Ito's colours and a grey, all legible on light and dark grounds.
-BLUE, ORANGE, GREEN, PURPLE, GREY = "#2b8fcc", "#e8702a", "#009e73", "#cc79a7", "#8a8a8a"
+BLUE, ORANGE, GREEN, GREY = "#2b8fcc", "#e8702a", "#009e73", "#8a8a8a"
 
 
 def axis(scale: Scale, label: str = "", side: str = "bottom", **options: Any) -> Axis:
