@@ -43,8 +43,12 @@ export function watchTheme(changed: () => void): () => void {
   observer.observe(document.body, { attributeFilter: ["data-jp-theme-name", "class"] });
   const scheme = matchMedia("(prefers-color-scheme: dark)");
   scheme.addEventListener("change", changed);
+  // JupyterLab marks the body before the theme's style sheet has arrived.
+  const loaded = ({ target }: Event) => target instanceof HTMLLinkElement && changed();
+  document.addEventListener("load", loaded, true);
   return () => {
     observer.disconnect();
+    document.removeEventListener("load", loaded, true);
     scheme.removeEventListener("change", changed);
   };
 }

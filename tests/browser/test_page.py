@@ -25,7 +25,13 @@ def test_the_canvases_follow_the_theme(lab, cities):
     def mostly(color):
         return all(cities.count_pixels(c, color) > 80_000 for c in (cities.map, cities.shepard))
 
+    def late(route):
+        lab.page.wait_for_timeout(300)
+        route.continue_()
+
     assert mostly((255, 255, 255))
+    # The style sheet comes well after the body is marked, as it does over a network.
+    lab.page.route("**/theme-dark-extension/index.css*", late, times=1)
     lab.set_theme("JupyterLab Dark")
     try:
         wait_until(lambda: mostly((17, 17, 17)), "dark canvases")
