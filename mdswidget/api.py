@@ -136,7 +136,7 @@ def scree(
     chance: bool | int = True,
     n_jobs: int | None = None,
     **options: Any,
-) -> "pd.DataFrame":
+) -> pd.DataFrame:
     """Stress by dimension, beside that of the same dissimilarities shuffled.
 
     `chance` is False, or how many shuffles to try. `attrs` holds the `elbow` and a `verdict`.
@@ -147,7 +147,7 @@ def scree(
 
 def neighbors(
     data: Any, method: str = "isomap", n_neighbors: Iterable[int] | None = None, **options: Any
-) -> "pd.DataFrame":
+) -> pd.DataFrame:
     """Isomap's stress and residual variance for each of `n_neighbors`, by default from 2 to 30.
 
     `attrs` holds `least_connected`, `first_shortcut` and the `best` number between the two.
@@ -162,7 +162,7 @@ def compare(
     *,
     trust_neighbors: int = 5,
     **options: Any,
-) -> "pd.DataFrame":
+) -> pd.DataFrame:
     """Fit by each method, and judge all against the direct dissimilarities, at their best scale.
 
     `maps` adds coordinates made elsewhere, by name. Trustworthiness and continuity concern each

@@ -86,7 +86,7 @@ class MDS(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
         except ValueError as error:
             raise InputError(str(error)) from None
 
-    def fit(self, X: Any, y: Any = None) -> "MDS":
+    def fit(self, X: Any, y: Any = None) -> MDS:
         self._validate(X, fitting=True)
         self.solution_ = fit(X, **self.get_params(deep=False))
         self.embedding_ = np.array(self.solution_.coordinates)

@@ -7,14 +7,12 @@ A kernel may call only kernels of its own file: numba's cache does not see edits
 
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numba
 
-Function = TypeVar("Function", bound=Callable[..., Any])
 
-
-def _compile(function: Function, fastmath: bool) -> Function:
+def _compile[Function: Callable[..., Any]](function: Function, fastmath: bool) -> Function:
     compiled = numba.njit(nogil=True, fastmath=fastmath, error_model="numpy")(function)
     # With no writable folder anywhere, each process compiles for itself.
     with suppress(RuntimeError):
@@ -22,11 +20,11 @@ def _compile(function: Function, fastmath: bool) -> Function:
     return cast(Function, compiled)
 
 
-def kernel(function: Function) -> Function:
+def kernel[Function: Callable[..., Any]](function: Function) -> Function:
     """Free to reorder arithmetic, so that sums vectorise. Must never see NaN or infinity."""
     return _compile(function, fastmath=True)
 
 
-def exact_kernel(function: Function) -> Function:
+def exact_kernel[Function: Callable[..., Any]](function: Function) -> Function:
     """Keeps IEEE arithmetic, NaN and infinity included."""
     return _compile(function, fastmath=False)

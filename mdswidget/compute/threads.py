@@ -11,7 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cache, lru_cache
 from itertools import pairwise
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from joblib import cpu_count
@@ -19,8 +19,6 @@ from threadpoolctl import ThreadpoolController
 
 from mdswidget.arrays import pair_count, row_starts
 
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 Span = tuple[int, int]
 
 # In pair visits of about 0.3 ns. Handing out less work than this costs more than it saves.
@@ -43,7 +41,7 @@ if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_pool.cache_clear)
 
 
-def run_all(task: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
+def run_all[Item, Result](task: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
     """`[task(item) for item in items]` on all cores. The task must release the GIL to gain."""
     if len(items) < 2 or _thread_count() == 1:
         return [task(item) for item in items]

@@ -131,7 +131,7 @@ class Dataset:
             if isinstance(self.labels, range) and isinstance(label, int | np.integer):
                 return self.labels.index(int(label))
             return self._positions[label]
-        except (KeyError, TypeError, ValueError):
+        except KeyError, TypeError, ValueError:
             raise unknown("object labelled", label, self.labels) from None
 
     def between(self, rows: ArrayLike, columns: ArrayLike) -> Floats:
@@ -142,7 +142,7 @@ class Dataset:
         """The dissimilarities of the pairs (i[k], j[k]), without forming all pairs."""
         return self.source.paired(_indices(i), _indices(j))
 
-    def subset(self, rows: ArrayLike) -> "Dataset":
+    def subset(self, rows: ArrayLike) -> Dataset:
         """Some of the objects, with the dissimilarities that they have here."""
         chosen = np.flatnonzero(rows) if np.asarray(rows).dtype == bool else _indices(rows)
         if len(chosen) < 2:
@@ -155,7 +155,7 @@ class Dataset:
             colors={name: frozen(column[chosen]) for name, column in self.colors.items()},
         ).checked()
 
-    def remeasured(self, metric: Any = _UNCHANGED, scale: Any = _UNCHANGED) -> "Dataset":
+    def remeasured(self, metric: Any = _UNCHANGED, scale: Any = _UNCHANGED) -> Dataset:
         """The same table under another metric or scale. What is left out stays as it is."""
         metric = self.metric if metric is _UNCHANGED or metric is None else metric
         scale = self.scale if scale is _UNCHANGED else scale
@@ -166,7 +166,7 @@ class Dataset:
         space = Space(self._space.table(self.labels), metric, scale)
         return replace(self, source=space).checked()
 
-    def checked(self) -> "Dataset":
+    def checked(self) -> Dataset:
         """This data set, if the observed pairs tie all its objects together."""
         if not self.complete:
             known = ~np.isnan(self.dissimilarities)
@@ -177,7 +177,7 @@ class Dataset:
             self._space.check_varied()
         return self
 
-    def to_new(self, data: Any) -> "Newcomers":
+    def to_new(self, data: Any) -> Newcomers:
         """New objects, measured against these: their features, or an m × n block of pairs."""
         from mdswidget.data.newcomers import read_newcomers
 
@@ -190,7 +190,7 @@ class Dataset:
         return to_arrays(self)
 
     @classmethod
-    def from_arrays(cls, facts: dict[str, Any], arrays: Any) -> "Dataset":
+    def from_arrays(cls, facts: dict[str, Any], arrays: Any) -> Dataset:
         from mdswidget.data.storage import fields_from_arrays
 
         return cls(**fields_from_arrays(facts, arrays))

@@ -114,7 +114,7 @@ def _load_table(saved: Facts, key: str, arrays: Arrays) -> Table:
     )
 
 
-def save_variables(frame: "pd.DataFrame", arrays: Arrays) -> list[Facts]:
+def save_variables(frame: pd.DataFrame, arrays: Arrays) -> list[Facts]:
     """A frame from `read_variables`, whose columns are numbers or categories."""
     saved = []
     for number, (name, column) in enumerate(frame.items()):
@@ -127,7 +127,7 @@ def save_variables(frame: "pd.DataFrame", arrays: Arrays) -> list[Facts]:
     return saved
 
 
-def load_variables(saved: list[Facts], arrays: Arrays, labels: Labels) -> "pd.DataFrame":
+def load_variables(saved: list[Facts], arrays: Arrays, labels: Labels) -> pd.DataFrame:
     import pandas as pd
 
     columns: dict[int, Any] = {}
@@ -141,7 +141,7 @@ def load_variables(saved: list[Facts], arrays: Arrays, labels: Labels) -> "pd.Da
     return frame
 
 
-def to_arrays(dataset: "Dataset") -> tuple[Facts, Arrays]:
+def to_arrays(dataset: Dataset) -> tuple[Facts, Arrays]:
     arrays: Arrays = {} if dataset.weights is None else {"weights": dataset.weights}
     facts = {
         "labels": _save_labels(dataset.labels),

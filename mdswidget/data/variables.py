@@ -30,7 +30,7 @@ def _labelled(table: Table, labels: Labels) -> Table:
 
 def read_variables(
     table: Any, dataset: Dataset, what: str = "the table of variables"
-) -> "pd.DataFrame":
+) -> pd.DataFrame:
     """A frame with a row for each object: numbers as float64, and text as categories.
 
     Rows are matched by label where the table has labels, and otherwise by position.

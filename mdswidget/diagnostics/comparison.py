@@ -112,7 +112,7 @@ class Comparison(Study):
         work = trust_and_continuity(pairs, measures.coordinates[rows], self._k)
         return stress, spearman, *(yield from staged(work, 0.7, 1))
 
-    def to_frame(self) -> "pd.DataFrame":
+    def to_frame(self) -> pd.DataFrame:
         rows = [entry.figures for entry in self.entries.values()]
         columns = {name: [row[name] for row in rows] for name in _COLUMNS}
         return table(columns, list(self.entries), "method", notes=self.notes)

@@ -29,7 +29,7 @@ class Groups:
     """Each object's place in `names`, or -1 if it is in no group."""
 
     @classmethod
-    def of(cls, by: Any, dataset: Dataset) -> "Groups":
+    def of(cls, by: Any, dataset: Dataset) -> Groups:
         """By a column's name or a value for each object; None stands for the data's colour."""
         if by is None and (by := dataset.color) is None:
             raise InputError("The data have no groups. Give a group for each object.")
@@ -61,7 +61,7 @@ class Groups:
     def ellipses(self, coordinates: Floats) -> Floats:
         return outlines.ellipses(self.centroids(coordinates), *self.ellipse_axes(coordinates))
 
-    def to_frame(self, coordinates: Floats) -> "pd.DataFrame":
+    def to_frame(self, coordinates: Floats) -> pd.DataFrame:
         columns = {
             "count": [len(rows) for rows in self.members],
             **by_axis(self.centroids(coordinates)),
@@ -120,7 +120,7 @@ class Permanova(PermutationTest):
         statistic, seed = _Explained(squares, codes), problem.settings.random_state
         super().__init__(statistic, n, pair_count(n), permutations, n_jobs, seed)
 
-    def to_series(self) -> "pd.Series":
+    def to_series(self) -> pd.Series:
         r2 = self.observed
         with np.errstate(divide="ignore"):
             columns = {"F": self._freedom * r2 / (1 - r2), "r2": r2, "p": self.p}

@@ -68,7 +68,7 @@ class Landscape:
         k = self.coordinates.shape[1]
         try:
             places = np.asarray(positions, float)
-        except (TypeError, ValueError):
+        except TypeError, ValueError:
             places = np.zeros(0)
         if places.shape[-1:] != (k,) or not places.size or not np.isfinite(places).all():
             raise InputError(f"Each position on this map is {k} finite numbers.")

@@ -93,7 +93,7 @@ class Neighbourhoods(Study):
         sound = [k for k, row in self.rows.items() if row["pieces"] == 1 and k < limit]
         return min(sound, key=lambda k: self.rows[k]["residual_variance"], default=None)
 
-    def to_frame(self) -> "pd.DataFrame":
+    def to_frame(self) -> pd.DataFrame:
         return table(
             {name: [row[name] for row in self.rows.values()] for name in _COLUMNS},
             list(self.rows),

@@ -92,7 +92,7 @@ class Alignment:
         return f"<Alignment: {len(self.rows):,} objects, disparity {self.disparity:.3g}>"
 
     @property
-    def residuals(self) -> "pd.Series":
+    def residuals(self) -> pd.Series:
         return table({"residual": self.distances}, self.labels)["residual"]
 
 

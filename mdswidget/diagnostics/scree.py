@@ -177,7 +177,7 @@ class Scree(Study):
             words += ", which is little better than noise." if share > 0.8 else "."
         return words
 
-    def to_frame(self) -> "pd.DataFrame":
+    def to_frame(self) -> pd.DataFrame:
         return table(
             self.columns,
             range(1, self.count + 1),

@@ -29,7 +29,7 @@ class PairList(NamedTuple):
     x: Floats
     y: Floats
 
-    def take(self, which: Ints) -> "PairList":
+    def take(self, which: Ints) -> PairList:
         return PairList(self.first[which], self.second[which], self.x[which], self.y[which])
 
 

@@ -38,7 +38,7 @@ class Springs:
         self.pull: Floats = self.forces @ directions
         """In the units of the map: the step that SMACOF would give this point alone."""
 
-    def to_frame(self) -> "pd.DataFrame":
+    def to_frame(self) -> pd.DataFrame:
         columns = {
             "dissimilarity": self.dissimilarities,
             "distance": self.distances,

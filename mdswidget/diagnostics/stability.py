@@ -146,7 +146,7 @@ class Stability(Study):
         flat = ellipses(np.zeros((len(rows), 2)), *shapes, corners)
         return flat @ axes * (self._unit * radius(self.count) / radius(self.replicates))
 
-    def to_frame(self) -> "pd.DataFrame":
+    def to_frame(self) -> pd.DataFrame:
         major, minor, angle = ellipse_axes(self._scatter())
         columns = {"major": major * self._unit, "minor": minor * self._unit, "angle": angle}
         return table({"spread": self.spread, **columns}, self.labels, replicates=self.count)

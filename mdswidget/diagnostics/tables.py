@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 def table(
     columns: Mapping[str, Any], index: Any = None, name: str | None = None, **attrs: Any
-) -> "pd.DataFrame":
+) -> pd.DataFrame:
     import pandas as pd
 
     labels = None if index is None else pd.Index(index, name=name, tupleize_cols=False)

@@ -26,7 +26,7 @@ class Named:
     names: list[Any]
     positions: Floats
 
-    def to_frame(self, kind: str) -> "pd.DataFrame":
+    def to_frame(self, kind: str) -> pd.DataFrame:
         return table(by_axis(self.positions), self.names, kind)
 
 
@@ -37,7 +37,7 @@ def _own_table(dataset: Dataset, what: str) -> tuple[Any, list[Any]]:
     return dataset.source.raw, list(dataset.source.all_names)
 
 
-def variables_of(given: Any, dataset: Dataset) -> "pd.DataFrame":
+def variables_of(given: Any, dataset: Dataset) -> pd.DataFrame:
     """A table by object. None stands for the data's own features."""
     if given is not None:
         return read_variables(given, dataset)
@@ -45,7 +45,7 @@ def variables_of(given: Any, dataset: Dataset) -> "pd.DataFrame":
     return table(dict(zip(names, dense(values).T, strict=True)), dataset.labels)
 
 
-def one_variable(given: Any, dataset: Dataset) -> "pd.Series":
+def one_variable(given: Any, dataset: Dataset) -> pd.Series:
     """By the name of one of the data's columns, or as a value for each object."""
     if isinstance(given, str):
         if given in dataset.colors:

@@ -101,6 +101,6 @@ class Vectors(PermutationTest):
         seed = problem.settings.random_state
         super().__init__(_Shares(blocks, len(self.names)), n, cost, permutations, n_jobs, seed)
 
-    def to_frame(self) -> "pd.DataFrame":
+    def to_frame(self) -> pd.DataFrame:
         columns = {**by_axis(self.arrows), "r2": self.observed, "p": self.p}
         return table(columns, self.names, "variable", permutations=self.tried)

@@ -56,7 +56,7 @@ class WorstPairs(Study):
             self.ends = rows[np.column_stack(pair_members(pairs.n, at))]
             self._found = np.array([pairs.values[at], *worst[1:3], worst[3] / (total or 1)])
 
-    def to_frame(self) -> "pd.DataFrame":
+    def to_frame(self) -> pd.DataFrame:
         problem, (dissimilarity, distance, disparity, share) = self.measures.problem, self._found
         columns = {
             **by_end(problem.dataset.labels, self.ends),

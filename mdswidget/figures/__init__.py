@@ -39,7 +39,7 @@ class Sheet(Figure):
         return buffer.getvalue()
 
 
-def draw(solution: "Solution", kind: str, ax: Axes | None, options: dict[str, Any]) -> Figure:
+def draw(solution: Solution, kind: str, ax: Axes | None, options: dict[str, Any]) -> Figure:
     check_choice("kind of figure", kind, _KINDS)
     painter, size = _KINDS[kind]
     for name in options:

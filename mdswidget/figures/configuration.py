@@ -56,7 +56,7 @@ def _labelled(labels: Any, dataset: Dataset) -> Ints:
 
 def draw_map(
     ax: Axes,
-    solution: "Solution",
+    solution: Solution,
     color: Any = None,
     labels: Any = None,
     size: str | None = None,
@@ -129,7 +129,7 @@ def draw_map(
 
 
 def _draw_links(
-    over: Overlays, solution: "Solution", tree: bool, similar: int | None, graph: bool, path: Any
+    over: Overlays, solution: Solution, tree: bool, similar: int | None, graph: bool, path: Any
 ) -> None:
     problem = solution.problem
     if graph:
@@ -149,7 +149,7 @@ def _draw_links(
         over.ax.plot(*over.points[rows[[0, -1]]].T, color=style.INK, lw=1, ls=":", zorder=4)
 
 
-def _draw_residuals(over: Overlays, solution: "Solution") -> None:
+def _draw_residuals(over: Overlays, solution: Solution) -> None:
     if (match := solution.alignment) is None:
         raise InputError("Residuals are those of an alignment. Plot the result of `align`.")
     targets = over.projected(match.targets)

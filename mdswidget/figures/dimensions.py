@@ -21,7 +21,7 @@ _MOST_BARS = 100
 
 def draw_scree(
     ax: Axes,
-    solution: "Solution",
+    solution: Solution,
     table: Any = None,
     max_components: int = 6,
     chance: bool | int = True,
@@ -67,7 +67,7 @@ def _quality_bands(ax: Axes, formula: int) -> None:
         low = high
 
 
-def draw_spectrum(ax: Axes, solution: "Solution") -> None:
+def draw_spectrum(ax: Axes, solution: Solution) -> None:
     values = solution.spectrum
     axes = np.arange(1, len(values) + 1)
     if len(values) > _MOST_BARS and not values[-1]:

@@ -18,7 +18,7 @@ _MOST_DOTS, _CELLS = 20_000, 160
 _SHADES = LinearSegmentedColormap.from_list("pairs", ["#dcecf7", style.ACCENT, "#06264a"])
 
 
-def draw_shepard(ax: Axes, solution: "Solution", density: bool | None = None) -> None:
+def draw_shepard(ax: Axes, solution: Solution, density: bool | None = None) -> None:
     if density not in (None, True, False):
         raise InputError(f"density must be True or False, not {density!r}.")
     problem, coordinates = solution.problem, solution.coordinates

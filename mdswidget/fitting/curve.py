@@ -25,7 +25,7 @@ class Line:
         scaled = self.slope * dissimilarities
         return scaled + self.offset if self.offset else scaled
 
-    def scaled(self, factor: float) -> "Line":
+    def scaled(self, factor: float) -> Line:
         """The line of the same map made this many times larger."""
         return Line(self.offset * factor, self.slope * factor, self.extent)
 
@@ -64,7 +64,7 @@ class Steps:
         beyond = np.maximum(dissimilarities / self.lasts[-1], 1)
         return np.interp(dissimilarities, middles, levels) * beyond
 
-    def scaled(self, factor: float) -> "Steps":
+    def scaled(self, factor: float) -> Steps:
         return Steps(self.firsts, self.lasts, self.levels * factor)
 
     def disparities(self, dissimilarities: Floats, distances: Floats) -> Floats:

@@ -177,7 +177,7 @@ class Descent:
         )
         self._running = (self.status == RUNNING).nonzero()[0]
 
-    def finish(self) -> "Descent":
+    def finish(self) -> Descent:
         while not self.done:
             self.step()
         return self

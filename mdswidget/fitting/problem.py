@@ -56,7 +56,7 @@ class Problem:
         self.added_constant = 0.0
         """Cailliez's, known once the pairs are."""
 
-    def changed(self, **changes: Any) -> "Problem":
+    def changed(self, **changes: Any) -> Problem:
         """The same data under other settings, sharing whatever those leave as it is."""
         other = Problem(self.dataset, replace(self.settings, **changes), self.init, self.subjects)
         if other.subjects is self.subjects and other._distance_key == self._distance_key:

@@ -2,13 +2,9 @@
 
 from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass
-from typing import TypeVar
 
 from mdswidget.arrays import Floats, pieces
 from mdswidget.compute import run_all
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
@@ -19,11 +15,13 @@ class Update:
     """Makes the best map so far, which costs nothing unless someone is watching."""
 
 
-Work = Generator[Update, None, Result]
+type Work[Result] = Generator[Update, None, Result]
 """A computation that can be paused wherever it yields."""
 
 
-def relayed(work: Generator[Item, None, Result], change: Callable[[Item], Update]) -> Work[Result]:
+def relayed[Item, Result](
+    work: Generator[Item, None, Result], change: Callable[[Item], Update]
+) -> Work[Result]:
     """The same work and result, with each thing that it yields made into an update."""
     while True:
         try:
@@ -33,13 +31,13 @@ def relayed(work: Generator[Item, None, Result], change: Callable[[Item], Update
         yield change(item)
 
 
-def staged(work: Work[Result], begin: float, end: float) -> Work[Result]:
+def staged[Result](work: Work[Result], begin: float, end: float) -> Work[Result]:
     """Pass on the updates of one stage, with its progress running from `begin` to `end`."""
     span = end - begin
     return relayed(work, lambda now: Update(now.activity, begin + span * now.progress, now.best))
 
 
-def in_waves(
+def in_waves[Item, Result](
     task: Callable[[Item], Result], items: Sequence[Item], size: int, activity: str
 ) -> Work[list[Result]]:
     """`run_all`, with a pause before each wave of `size` items."""
@@ -50,7 +48,7 @@ def in_waves(
     return results
 
 
-def finish(work: Work[Result]) -> Result:
+def finish[Result](work: Work[Result]) -> Result:
     while True:
         try:
             next(work)

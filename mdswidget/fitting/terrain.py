@@ -136,4 +136,6 @@ class Terrain:
             shown = partial(self.coordinates, descent.map_of(0)) if self.watched else None
             yield Update(activity, steps / (steps + 30), shown)
         ended = twins.allowed(descent.maps) if twins else descent.maps
-        return list(map(Ending, ended, descent.values.tolist(), descent.status.tolist()))
+        return list(
+            map(Ending, ended, descent.values.tolist(), descent.status.tolist(), strict=False)
+        )

@@ -71,20 +71,20 @@ class Graph:
     """How many pieces there were before links were added to join them."""
 
     @classmethod
-    def of(cls, n: int, i: Ints, j: Ints, lengths: Floats) -> "Graph":
+    def of(cls, n: int, i: Ints, j: Ints, lengths: Floats) -> Graph:
         real = np.isfinite(lengths)
         keys = (np.minimum(i, j) * n + np.maximum(i, j))[real]
         keys, first = np.unique(keys, return_index=True)
         return cls(n, np.column_stack(np.divmod(keys, n)), lengths[real][first])
 
     @classmethod
-    def of_neighbours(cls, indices: Ints, lengths: Floats) -> "Graph":
+    def of_neighbours(cls, indices: Ints, lengths: Floats) -> Graph:
         """Joins two objects if either is among the other's nearest."""
         n, k = indices.shape
         return cls.of(n, np.repeat(np.arange(n), k), indices.ravel(), lengths.ravel())
 
     @classmethod
-    def within(cls, rows: Rows, n: int, radius: float) -> "Graph":
+    def within(cls, rows: Rows, n: int, radius: float) -> Graph:
         def over(batch: slice) -> tuple[Ints, Ints, Floats]:
             block = rows(np.arange(n)[batch])
             i, j = np.nonzero(np.triu(block <= radius, batch.start + 1))
@@ -93,7 +93,7 @@ class Graph:
         parts = run_all(over, row_batches(n, n))
         return cls.of(n, *map(np.concatenate, zip(*parts, strict=True)))
 
-    def without(self, edges: Ints) -> "Graph":
+    def without(self, edges: Ints) -> Graph:
         kept = ~np.isin(self.edges @ [self.n, 1], np.sort(edges, axis=1) @ [self.n, 1])
         return replace(self, edges=self.edges[kept], lengths=self.lengths[kept])
 
@@ -105,7 +105,7 @@ class Graph:
         links = coo_array((np.ones(len(self.edges)), self.edges.T), shape=(self.n, self.n))
         return connected_components(links, directed=False)[1]
 
-    def joined(self, rows: Rows, places: Ints) -> "Graph":
+    def joined(self, rows: Rows, places: Ints) -> Graph:
         """Connected by the shortest links between its pieces (Borůvka's rounds)."""
         graph, piece_of = self, self.piece_of()
         pieces = int(piece_of.max()) + 1

@@ -180,7 +180,7 @@ class Pairs:
             first[copies[differ]] = copies[differ]
         return first if (first != np.arange(self.n)).any() else None
 
-    def by_rank(self) -> "Pairs":
+    def by_rank(self) -> Pairs:
         """In the same order, but spread as distances in a round cloud are (Rayleigh's law).
 
         They are the same for any increasing function of the dissimilarities, however skewed.
@@ -195,13 +195,13 @@ class Pairs:
         ranked.unit = 1.0
         return ranked
 
-    def plus(self, constant: float) -> "Pairs":
+    def plus(self, constant: float) -> Pairs:
         if not constant:
             return self
         complete = self.values is self.dissimilarities
         return Pairs(self.n, self.dissimilarities + constant, self.weights, complete)
 
-    def weighted_by_reciprocal(self) -> "Pairs":
+    def weighted_by_reciprocal(self) -> Pairs:
         """Sammon's weights. Identical objects count as much as the closest that differ."""
         floor = self.extent[0] or self.values.min(where=self.values > 0, initial=np.inf)
         # Among this many pairs float32's rounding averages out, and 10,000 objects fit in 1 GB.

@@ -21,7 +21,7 @@ class Annotated(Traits):
     """These are not traits, since tables and arrays do not compare as one value."""
 
     _maps: Mapping[str, Floats] = MappingProxyType({})
-    _variables: "pd.DataFrame | None" = None
+    _variables: pd.DataFrame | None = None
 
     @property
     def maps(self) -> Mapping[str, Floats]:
@@ -42,7 +42,7 @@ class Annotated(Traits):
             self._maps = MappingProxyType(read)
 
     @property
-    def variables(self) -> "pd.DataFrame | None":
+    def variables(self) -> pd.DataFrame | None:
         """Outside variables, with a row for each object. None stands for the data's features."""
         return self._variables
 

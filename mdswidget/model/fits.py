@@ -3,7 +3,6 @@
 from collections import OrderedDict
 from dataclasses import replace
 from time import perf_counter
-from typing import Generic, TypeVar
 
 import numpy as np
 
@@ -13,8 +12,6 @@ from mdswidget.geometry.alignment import align, on_principal_axes
 from mdswidget.geometry.pairs import power_of_two_above
 from mdswidget.model.state import State, view_along
 
-Value = TypeVar("Value")
-
 _MAP_BYTES, _PROBLEM_BYTES = 100e6, 400e6
 _BYTES_A_PAIR = 14
 # A map whose size changes by more than this factor is in other units.
@@ -22,7 +19,7 @@ _SAME_UNITS = 1.5
 _WATCHED_SECONDS = 0.15
 
 
-class Recent(Generic[Value]):
+class Recent[Value]:
     """Forgets the least recently used values beyond a total size, but never the newest."""
 
     def __init__(self, most_bytes: float) -> None:

@@ -19,7 +19,7 @@ from mdswidget.solution import Solution
 
 
 def _setting(name: str) -> Derived:
-    def read(model: "Traits") -> Any:
+    def read(model: Traits) -> Any:
         state = model.live.state
         return getattr(state if name in ("metric", "scale") else state.settings, name)
 

@@ -117,11 +117,11 @@ class Scored:
         """Whatever was assumed, converted or looks wrong."""
         return notes_on(self.measures, self.report)
 
-    def to_frame(self) -> "pd.DataFrame":
+    def to_frame(self) -> pd.DataFrame:
         """The coordinates, by label."""
         return table(by_axis(self.coordinates), self.problem.dataset.labels)
 
-    def pairs(self) -> "pd.DataFrame":
+    def pairs(self) -> pd.DataFrame:
         """Every pair that the figures cover, in `pdist` order. A residual is d − disparity."""
         import pandas as pd
 

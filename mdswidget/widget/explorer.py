@@ -96,7 +96,7 @@ class Explorer(Model, VBox):
             file.write(web_page(self, seconds).encode())
         return None
 
-    def plot(self, **options: Any) -> "Figure":
+    def plot(self, **options: Any) -> Figure:
         """`Solution.plot`, with the colours, view and overlays that are on screen."""
         return map_figure(self, **options)
 

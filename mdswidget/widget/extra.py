@@ -40,7 +40,7 @@ def stepped(study: Study) -> Iterator[None]:
 class Extra:
     title: ClassVar[str]
 
-    def __init__(self, explorer: "Explorer") -> None:
+    def __init__(self, explorer: Explorer) -> None:
         self.explorer, self.live = explorer, explorer.live
         self.version = 0
         """Rises with each slice of work and each callback, which has the extra drawn again."""
@@ -53,7 +53,7 @@ class Extra:
         return True
 
     @classmethod
-    def offered(cls, explorer: "Explorer") -> bool:
+    def offered(cls, explorer: Explorer) -> bool:
         """`applies`, for one that also needs a colour, `variables` or a `target`."""
         return cls.applies(explorer.live.problem)
 

@@ -1,14 +1,12 @@
 """Rows of ipywidgets, styled by js/src/controls.css, and the closing of whole trees of them."""
 
 from collections.abc import Iterable
-from typing import Any, TypeVar
+from typing import Any
 
 from ipywidgets import DOMWidget, HBox, Label, Widget
 
-Styled = TypeVar("Styled", bound=DOMWidget)
 
-
-def styled(widget: Styled, *classes: str) -> Styled:
+def styled[Styled: DOMWidget](widget: Styled, *classes: str) -> Styled:
     for name in classes:
         widget.add_class(f"mds-{name}")
     return widget

@@ -39,7 +39,7 @@ class _OnCompile(event.Listener):
 
 
 class FrameLoop:
-    def __init__(self, explorer: "Explorer", unit: str) -> None:
+    def __init__(self, explorer: Explorer, unit: str) -> None:
         self.explorer, self.live, self.canvas = explorer, explorer.live, explorer.canvas
         self.focus = Focus()
         self.picture = Picture(explorer, self.focus, unit)

@@ -150,7 +150,7 @@ class Space:
             block[rows[:, None] == columns] = 0
         return block
 
-    def against(self, rows: Ints, other: "Space", columns: Ints) -> Floats:
+    def against(self, rows: Ints, other: Space, columns: Ints) -> Floats:
         gaps = self.gaps or other.gaps
         return self._measure.between(self.points[rows], other.points[columns], gaps)
 

@@ -32,7 +32,7 @@ def _sheets(contents: bytes, sheet: str | int | None) -> dict[str, Cells]:
             raise unknown("sheet", sheet, names)
         sheets = {name: book.get_sheet_by_name(name, load_merged_cells=False) for name in names}
         return {name: found.to_python(skip_empty_area=False) for name, found in sheets.items()}
-    except (InputError, KeyboardInterrupt):
+    except InputError, KeyboardInterrupt:
         raise
     # On some damaged files the library panics, which is not an Exception.
     except BaseException as error:

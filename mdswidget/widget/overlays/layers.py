@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 
 class Layers:
-    def __init__(self, explorer: "Explorer") -> None:
+    def __init__(self, explorer: Explorer) -> None:
         self.explorer = explorer
         self.parts = Parts()
         self.button = ToggleButton(description="Overlays", tooltip="Draw more on the map")

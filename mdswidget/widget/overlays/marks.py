@@ -42,7 +42,7 @@ class Mark:
     starts: Ints
     style: Style
 
-    def around(self, points: ArrayLike) -> "Mark":
+    def around(self, points: ArrayLike) -> Mark:
         """The same shapes, with their coordinates taken as offsets from one point for each item."""
         each = np.broadcast_to(np.asarray(points, int), len(self.starts) - 1)
         return replace(self, points=np.repeat(each, np.diff(self.starts)))

@@ -49,7 +49,7 @@ def _figures(entry: Entry) -> list[tuple[str, str]]:
 class ComparePanel(Panel):
     title = "Compare"
 
-    def __init__(self, explorer: "Explorer") -> None:
+    def __init__(self, explorer: Explorer) -> None:
         super().__init__(explorer)
         self.gallery, self.remark = Gallery(explorer, self.callback(self.choose)), remark()
         self.view = VBox([self.gallery, self.remark])

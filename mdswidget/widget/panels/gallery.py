@@ -52,7 +52,7 @@ class Gallery(anywidget.AnyWidget):
     _esm = Unicode().tag(sync=True)
     gallery = Any().tag(sync=True)
 
-    def __init__(self, explorer: "Explorer", choose: Callable[[str], None]) -> None:
+    def __init__(self, explorer: Explorer, choose: Callable[[str], None]) -> None:
         super().__init__(_esm=bundle(), gallery=messages.pack({"cards": [], "coloring": None}))
         self._explorer = explorer
         self._colored: str | None = None

@@ -33,7 +33,7 @@ def _column(title: str, *children: Any) -> VBox:
 class InterpretPanel(Panel):
     title = "Interpret"
 
-    def __init__(self, explorer: "Explorer") -> None:
+    def __init__(self, explorer: Explorer) -> None:
         super().__init__(explorer)
         turns = [
             self._button(how.capitalize(), _TOOLTIPS[how], partial(explorer.rotate, how))

@@ -26,7 +26,7 @@ _SAME_MAP = 1e-6
 class MinimaPanel(Panel):
     title = "Minima"
 
-    def __init__(self, explorer: "Explorer") -> None:
+    def __init__(self, explorer: Explorer) -> None:
         super().__init__(explorer)
         self.gallery, self.remark = Gallery(explorer, self.callback(self.choose)), remark()
         self.view = VBox([self.gallery, self.remark])

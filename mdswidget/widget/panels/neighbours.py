@@ -32,7 +32,7 @@ def _verdict(study: Neighbourhoods) -> str:
 class NeighboursPanel(Panel):
     title = "Neighbours"
 
-    def __init__(self, explorer: "Explorer") -> None:
+    def __init__(self, explorer: Explorer) -> None:
         super().__init__(explorer)
         self.study: Neighbourhoods | None = None
         self.chooser = Chooser("Neighbours", self.callback(self._choose))

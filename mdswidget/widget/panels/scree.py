@@ -58,7 +58,7 @@ class _Bands:
 class ScreePanel(Panel):
     title = "Scree"
 
-    def __init__(self, explorer: "Explorer") -> None:
+    def __init__(self, explorer: Explorer) -> None:
         super().__init__(explorer)
         self.study: Scree | None = None
         self.chooser = Chooser("Dimensions", self.callback(self._choose))

@@ -18,7 +18,7 @@ _TOPS = np.array([0.002, 0.004, 0.01, 0.02, 0.04, 0.1, 0.2, 0.4, 0.6, 0.8, 1])
 class StressPanel(Panel):
     title = "Stress"
 
-    def __init__(self, explorer: "Explorer") -> None:
+    def __init__(self, explorer: Explorer) -> None:
         super().__init__(explorer)
         self._time, self._stress = LinearScale(min=0, max=1), LinearScale(min=0, max=_TOPS[0])
         scales = {"x": self._time, "y": self._stress}

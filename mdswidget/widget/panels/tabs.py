@@ -19,7 +19,7 @@ _REFRESH_SECONDS = 0.2
 
 
 class Tabs:
-    def __init__(self, explorer: "Explorer") -> None:
+    def __init__(self, explorer: Explorer) -> None:
         self.explorer = explorer
         self.name: str | None = next(iter(PANELS))
         self._built: dict[str, Panel] = {}

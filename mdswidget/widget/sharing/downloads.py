@@ -24,7 +24,7 @@ def _harmless(label: Any) -> Any:
     return "'" * risky + text
 
 
-def _coordinates(explorer: "Explorer", file: BytesIO) -> None:
+def _coordinates(explorer: Explorer, file: BytesIO) -> None:
     frame = explorer.solution.to_frame()
     frame.insert(0, "label", [_harmless(label) for label in explorer.solution.labels])
     # Excel takes a file for UTF-8 only if it begins with a byte order mark.
@@ -33,13 +33,13 @@ def _coordinates(explorer: "Explorer", file: BytesIO) -> None:
     )
 
 
-def _figure(kind: str, explorer: "Explorer", file: BytesIO) -> None:
+def _figure(kind: str, explorer: Explorer, file: BytesIO) -> None:
     map_figure(explorer).savefig(file, format=kind)
 
 
 class Download(NamedTuple):
     title: str
-    write: Callable[["Explorer", BytesIO], object]
+    write: Callable[[Explorer, BytesIO], object]
 
 
 DOWNLOADS = {
@@ -52,7 +52,7 @@ DOWNLOADS = {
 }
 
 
-def contents_of(name: str, explorer: "Explorer") -> bytes:
+def contents_of(name: str, explorer: Explorer) -> bytes:
     file = BytesIO()
     DOWNLOADS[name].write(explorer, file)
     return file.getvalue()

@@ -47,7 +47,7 @@ class Outlet(anywidget.AnyWidget):
     edition = Int(0).tag(sync=True)
     """Rises whenever the notebook's picture is out of date."""
 
-    def __init__(self, explorer: "Explorer") -> None:
+    def __init__(self, explorer: Explorer) -> None:
         titles = {name: download.title for name, download in DOWNLOADS.items()}
         super().__init__(_esm=bundle("outlet.js"), files=titles)
         self._explorer = explorer

@@ -73,7 +73,7 @@ def _parts(state: State, solution: Solution, unit: str, epoch: int) -> Message:
     }
 
 
-def web_page(explorer: "Explorer", seconds: float = SECONDS) -> Page:
+def web_page(explorer: Explorer, seconds: float = SECONDS) -> Page:
     if not isinstance(seconds, Real) or not float(seconds) >= 0:
         raise InputError(f"seconds is the time to spend on further maps, not {seconds!r}.")
     with explorer.acting(wait=False):

@@ -33,7 +33,7 @@ def resume(live: LiveMap, state: State, fit: Fit | None) -> None:
     live.enter(state, live.problem)
 
 
-def _annotations(explorer: "Explorer", arrays: dict[str, Any]) -> Facts:
+def _annotations(explorer: Explorer, arrays: dict[str, Any]) -> Facts:
     """What the user brought besides the data."""
     arrays |= {f"map_{number}": xy for number, xy in enumerate(explorer.maps.values())}
     if explorer.target is not None:
@@ -46,7 +46,7 @@ def _annotations(explorer: "Explorer", arrays: dict[str, Any]) -> Facts:
     }
 
 
-def write_map(explorer: "Explorer", file: IO[bytes]) -> None:
+def write_map(explorer: Explorer, file: IO[bytes]) -> None:
     with explorer.acting(wait=False):
         state, live = explorer.state, explorer.live
         data, columns = live.problem.dataset.to_arrays()
@@ -129,7 +129,7 @@ class Saved:
         eigenvalues, endings = self._numbers("eigenvalues", None), self.arrays.get("endings")
         return fitted, Report(eigenvalues=eigenvalues, endings=endings, **self.facts["report"])
 
-    def _annotate(self, explorer: "Explorer") -> None:
+    def _annotate(self, explorer: Explorer) -> None:
         facts, labels = self.facts, explorer.live.problem.dataset.labels
         explorer.maps = {name: self.arrays[f"map_{i}"] for i, name in enumerate(facts["maps"])}
         if facts["variables"] is not None:
@@ -139,7 +139,7 @@ class Saved:
             known = [labels[row] for row in self._rows(self.arrays["target_rows"])]
             explorer.target = table(by_axis(places), known)
 
-    def put_up(self, explorer: "Explorer") -> None:
+    def put_up(self, explorer: Explorer) -> None:
         """Make a new explorer of `problem()` look as the saved one did."""
         facts, live, challenge = self.facts, explorer.live, self.facts["challenge"]
         coordinates, view = (

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from mdswidget.widget.explorer import Explorer
 
 
-def _on_screen(explorer: "Explorer") -> dict[str, Any]:
+def _on_screen(explorer: Explorer) -> dict[str, Any]:
     """The options of `Solution.plot` for the colours, and for those overlays that it can draw."""
     options: dict[str, Any] = {"color": False if explorer.color is None else explorer.color}
     for name in explorer.overlays:
@@ -27,7 +27,7 @@ def _on_screen(explorer: "Explorer") -> dict[str, Any]:
     return options
 
 
-def map_figure(explorer: "Explorer", **options: Any) -> "Figure":
+def map_figure(explorer: Explorer, **options: Any) -> Figure:
     with explorer.acting(wait=False):
         solution, plane = explorer.solution, explorer.state.view[:, :2]
         options = _on_screen(explorer) | options
@@ -42,7 +42,7 @@ def map_figure(explorer: "Explorer", **options: Any) -> "Figure":
     return figure
 
 
-def overview_png(explorer: "Explorer") -> bytes:
+def overview_png(explorer: Explorer) -> bytes:
     """The map beside its Shepard diagram."""
     from mdswidget.figures import Sheet
 

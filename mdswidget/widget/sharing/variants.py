@@ -26,7 +26,7 @@ class Choice(NamedTuple):
     """None where the method has no graph, or the graph is that of a radius."""
 
     @classmethod
-    def of(cls, problem: Problem) -> "Choice":
+    def of(cls, problem: Problem) -> Choice:
         settings = problem.settings
         counted = problem.method.uses_graph and settings.radius is None
         return cls(settings.method, problem.k, problem.n_neighbors if counted else None)

@@ -20,7 +20,7 @@ class ByHand(Cause):
     caption = "Scramble the map, and see how near to the best stress you can get by hand."
     watches = ("map", "rest")
 
-    def __init__(self, explorer: "Explorer") -> None:
+    def __init__(self, explorer: Explorer) -> None:
         super().__init__(explorer)
         self._finish = self.button(
             "Let the solver finish", "Descend from your map", lambda: self.live.pause(False)

@@ -35,7 +35,7 @@ class Halves(Cause):
     caption = _CAPTIONS[None]
     watches = ("map",)
 
-    def __init__(self, explorer: "Explorer") -> None:
+    def __init__(self, explorer: Explorer) -> None:
         super().__init__(explorer)
         self.controls = (self.button("Shake", "Pause, and disturb the map", self._start),)
 

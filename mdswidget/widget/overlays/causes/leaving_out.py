@@ -25,7 +25,7 @@ class LeavingOut(Cause):
     )
     watches = ("selection", "brush")
 
-    def __init__(self, explorer: "Explorer") -> None:
+    def __init__(self, explorer: Explorer) -> None:
         super().__init__(explorer)
         self.controls = (
             self.button("Leave out selected", "Fit without the selected points", self._selected),

@@ -75,7 +75,7 @@ class ShortCuts(_OfGraph, Prepared):
     title = "Short cuts"
     caption = "Edges that seem to leap between folds are flagged. Click one to cut it."
 
-    def __init__(self, explorer: "Explorer") -> None:
+    def __init__(self, explorer: Explorer) -> None:
         super().__init__(explorer)
         self._ends: Ints = np.zeros((0, 2), int)
         button = Button(description="Cut all flagged")

@@ -50,7 +50,7 @@ class Residuals(Placed):
     caption = "Arrows lead from the points to their known places."
 
     @classmethod
-    def offered(cls, explorer: "Explorer") -> bool:
+    def offered(cls, explorer: Explorer) -> bool:
         return explorer.target is not None
 
     def options(self) -> object:

@@ -56,7 +56,7 @@ class Similar(_Links):
     title = "Most similar"
     caption = "Links join the most similar pairs in the data. On a faithful map they are short."
 
-    def __init__(self, explorer: "Explorer") -> None:
+    def __init__(self, explorer: Explorer) -> None:
         super().__init__(explorer)
         n = self.live.problem.dataset.n
         most = min(_MOST_LINKS, pair_count(n), 4 * n)
@@ -78,7 +78,7 @@ class Clusters(Placed):
     title, group = "Clusters", "Structure"
     caption = "Clusters of the data, by average linkage."
 
-    def __init__(self, explorer: "Explorer") -> None:
+    def __init__(self, explorer: Explorer) -> None:
         super().__init__(explorer)
         self.count = self.slider("Number", 3, min(_MOST_CLUSTERS, self.live.problem.dataset.n))
         self.controls = (self.count,)
@@ -109,7 +109,7 @@ class _OfGroups(Placed):
     group = "Structure"
 
     @classmethod
-    def offered(cls, explorer: "Explorer") -> bool:
+    def offered(cls, explorer: Explorer) -> bool:
         values = explorer.live.problem.dataset.colors.get(explorer.color)
         return values is not None and values.dtype == object and len(set(values)) <= _MOST_GROUPS
 

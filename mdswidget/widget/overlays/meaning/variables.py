@@ -40,7 +40,7 @@ def _rays(coordinates: Floats, steps: Floats, texts: Sequence[str], color: Role)
 class _Longest(Placed):
     group = "Variables"
 
-    def __init__(self, explorer: "Explorer") -> None:
+    def __init__(self, explorer: Explorer) -> None:
         super().__init__(explorer)
         self.count = self.slider("Longest", 6, _MOST_ARROWS)
         self.controls = (self.count,)
@@ -58,7 +58,7 @@ class Arrows(_Longest):
     caption = _MEANING = "Each variable grows along its arrow, which is longer the better it fits."
 
     @classmethod
-    def offered(cls, explorer: "Explorer") -> bool:
+    def offered(cls, explorer: Explorer) -> bool:
         return explorer.variables is not None or has_few_features(explorer.live.problem)
 
     def prepare(self) -> Iterator[list[Mark] | None]:
