@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from scipy.spatial.distance import cdist
 
-from mdswidget.data import read
+from mdswidget.io import read
 
 
 def _write_matrix(path: Path, points: np.ndarray, number_format: str) -> None:

@@ -1,5 +1,7 @@
 """The functions that users call: options in, a Solution out."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Mapping
 from dataclasses import fields
 from numbers import Integral
@@ -8,13 +10,14 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from mdswidget.arrays import Floats
-from mdswidget.data import Dataset, read, read_variables
+from mdswidget.data import Dataset
 from mdswidget.diagnostics.comparison import Comparison
 from mdswidget.diagnostics.neighbourhoods import Neighbourhoods
 from mdswidget.diagnostics.scree import Scree
 from mdswidget.errors import InputError, check_choice
 from mdswidget.fitting import METHODS, Problem, Search, Settings
 from mdswidget.fitting.scores import MODELS
+from mdswidget.io import read, read_variables
 from mdswidget.progress import run_with_progress
 from mdswidget.solution import Solution
 

@@ -13,7 +13,7 @@ from mdswidget.arrays import Floats
 from mdswidget.compute import serial_blas
 from mdswidget.errors import InputError
 from mdswidget.fitting.placement import Placer
-from mdswidget.fitting.report import finish
+from mdswidget.tasks import finish
 
 
 class MDS(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):

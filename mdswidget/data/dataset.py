@@ -8,17 +8,16 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from mdswidget.arrays import Floats, Ints, frozen
-from mdswidget.data.colors import Colors
 from mdswidget.data.features.checks import notes_on
+from mdswidget.data.features.feature_table import FeatureTable
 from mdswidget.data.features.metrics import Metric, traits_of
-from mdswidget.data.features.space import Space
 from mdswidget.data.labels import distinct, unknown
 from mdswidget.data.pairs import Pairs, among, check_connected
 from mdswidget.data.table import Labels, picked
 from mdswidget.errors import InputError
 
 if TYPE_CHECKING:
-    from mdswidget.data.newcomers import Newcomers
+    from mdswidget.io.newcomers import Newcomers
 
 FEATURES_ONLY = (
     "metric and scale apply to features, but this is a matrix of pairs. Leave them out, or pass "
@@ -35,11 +34,11 @@ def _indices(rows: ArrayLike) -> Ints:
 class Dataset:
     """What `read` understood. It never changes, and threads may share it."""
 
-    source: Pairs | Space
+    source: Pairs | FeatureTable
     labels: Labels
     weights: Floats | None = None
     # Values are float64 with NaN for the missing; categories are object arrays of str.
-    colors: Colors = field(default_factory=dict)
+    colors: dict[str, NDArray[Any]] = field(default_factory=dict)
     color: str | None = None
     # Those notes that hold under any metric and scale.
     reading_notes: tuple[str, ...] = ()
@@ -52,12 +51,12 @@ class Dataset:
         return len(self.labels)
 
     @property
-    def _space(self) -> Space | None:
-        return self.source if isinstance(self.source, Space) else None
+    def _space(self) -> FeatureTable | None:
+        return self.source if isinstance(self.source, FeatureTable) else None
 
     @property
     def kind(self) -> str:
-        if isinstance(self.source, Space):
+        if isinstance(self.source, FeatureTable):
             return "features"
         return "distances" if self.source.ceiling is None else "similarities"
 
@@ -163,7 +162,7 @@ class Dataset:
             return self
         if self._space is None:
             raise InputError(FEATURES_ONLY)
-        space = Space(self._space.table(self.labels), metric, scale)
+        space = FeatureTable(self._space.table(self.labels), metric, scale)
         return replace(self, source=space).checked()
 
     def checked(self) -> Dataset:
@@ -179,7 +178,7 @@ class Dataset:
 
     def to_new(self, data: Any) -> Newcomers:
         """New objects, measured against these: their features, or an m × n block of pairs."""
-        from mdswidget.data.newcomers import read_newcomers
+        from mdswidget.io.newcomers import read_newcomers
 
         return read_newcomers(data, self.source, self.labels)
 

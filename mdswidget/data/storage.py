@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from mdswidget.arrays import frozen, pair_count
 from mdswidget.compute import require_memory
+from mdswidget.data.features.feature_table import FeatureTable, own_copy
 from mdswidget.data.features.scaling import is_sparse
-from mdswidget.data.features.space import Space, own_copy
 from mdswidget.data.pairs import Pairs
 from mdswidget.data.table import Labels, Table
 from mdswidget.errors import InputError
@@ -166,10 +166,10 @@ def _fields(facts: Facts, arrays: Arrays) -> Facts:
     def condensed(key: str) -> NDArray[Any]:
         return frozen(np.array(arrays[key], np.float64).reshape(pair_count(len(labels))))
 
-    source: Space | Pairs
+    source: FeatureTable | Pairs
     if "table" in facts:
         table = _load_table(facts["table"], "table", arrays)
-        source = Space(table, facts["metric"], facts["scale"])
+        source = FeatureTable(table, facts["metric"], facts["scale"])
         if "subset" in facts:
             source = source.with_rows(_load_table(facts["subset"], "subset", arrays))
     else:

@@ -8,10 +8,10 @@ from mdswidget.data.pairs import Pairs
 from mdswidget.diagnostics.measures import Measures
 from mdswidget.diagnostics.study import part
 from mdswidget.fitting import Problem, Settings, starts
+from mdswidget.fitting.multi_start import MultiStart, lowest_first
 from mdswidget.fitting.relocation import relocated
-from mdswidget.fitting.report import Update, Work
 from mdswidget.fitting.search import fitting
-from mdswidget.fitting.terrain import Terrain, lowest_first
+from mdswidget.tasks import Update, Work
 
 _LIFTS = 2
 _MOST_OBJECTS = 1_000
@@ -27,7 +27,7 @@ class Chance:
     """A task: the stress by both formulas in each dimension, for one permutation."""
 
     def __init__(self, problem: Problem, dimensions: int) -> None:
-        direct, given = problem.subjects.direct, problem.settings
+        direct, given = problem.subset.direct, problem.settings
         self.n, self.dimensions = direct.n, dimensions
         self.values, self.weights = direct.values, direct.weights
         if self.n > (most := max(_MOST_OBJECTS, 2 * dimensions)):
@@ -80,15 +80,15 @@ def _rough_map(problem: Problem, k: int, random: np.random.Generator) -> Work[Fl
     problem = problem.changed(n_components=k)
     if problem.method.fit != "stress":
         return (yield from fitting(problem))[0]
-    terrain = Terrain(problem)
+    multi_start = MultiStart(problem)
     count = np.clip(600 // n, 1, 48) if k == 1 else np.clip(200 // n, 1, 8 if k == 2 else 3)
     maps = starts.random_maps(random, int(count), k, np.arange(n))
-    best = lowest_first((yield from terrain.approach(maps)))[0]
+    best = lowest_first((yield from multi_start.approach(maps)))[0]
     # On a line points cannot pass each other, and have to be lifted over.
     for _ in range(_LIFTS if k == 1 else 0):
-        moved, _count = yield from relocated(terrain.rough, best.points)
-        best = lowest_first([best, *(yield from terrain.approach(moved[None]))])[0]
-    return terrain.coordinates(best.points)
+        moved, _count = yield from relocated(multi_start.rough, best.points)
+        best = lowest_first([best, *(yield from multi_start.approach(moved[None]))])[0]
+    return multi_start.coordinates(best.points)
 
 
 def share_of_chance(stress: Floats, permuted: Floats) -> tuple[float, bool]:

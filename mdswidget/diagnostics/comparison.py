@@ -14,10 +14,10 @@ from mdswidget.diagnostics.tables import table
 from mdswidget.diagnostics.trust import trust_and_continuity
 from mdswidget.errors import InputError, name_some
 from mdswidget.fitting import Problem, Report
-from mdswidget.fitting.report import Update, Work, staged
 from mdswidget.fitting.search import fitting
 from mdswidget.fitting.settings import MOST_FOR_TSNE, whole_number
 from mdswidget.geometry.alignment import align
+from mdswidget.tasks import Update, Work, staged
 
 if TYPE_CHECKING:
     import pandas as pd

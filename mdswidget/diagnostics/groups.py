@@ -104,7 +104,7 @@ class Permanova(PermutationTest):
     def __init__(
         self, problem: Problem, groups: Groups, permutations: int = 999, n_jobs: int | None = None
     ) -> None:
-        codes, pairs = groups.codes[problem.rows], problem.subjects.filled
+        codes, pairs = groups.codes[problem.rows], problem.subset.filled
         known = np.flatnonzero(codes >= 0)
         names, codes = np.unique(codes[known], return_inverse=True)
         n, count = len(known), len(names)

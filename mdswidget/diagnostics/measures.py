@@ -9,10 +9,10 @@ from mdswidget.compute import run_all, serial_blas
 from mdswidget.fitting import Problem, scores
 from mdswidget.fitting.classical import least_eigenvalue
 from mdswidget.fitting.placement import Placer
-from mdswidget.fitting.report import finish
 from mdswidget.fitting.spearman import spearman
 from mdswidget.geometry.alignment import distances_between
 from mdswidget.geometry.pairs import Pairs, power_of_two_above, row_batches
+from mdswidget.tasks import finish
 
 _SAMPLED_OBJECTS = 3_000
 _PARTNERS = 500
@@ -29,7 +29,7 @@ class Measures:
         With landmarks they are a sample of the other objects: the landmarks' own pairs were
         fitted, and would flatter the map. Only paths in a graph exist among landmarks alone.
         """
-        problem, shuffled = self.problem, self.problem.subjects.shuffled
+        problem, shuffled = self.problem, self.problem.subset.shuffled
         if shuffled is None or problem.method.uses_graph:
             return problem.rows, problem.pairs
         rows = np.sort(shuffled[-_SAMPLED_OBJECTS:])
@@ -66,7 +66,7 @@ class Measures:
     def _sampled_point_stress(self) -> Floats:
         """From each object's pairs with some of the landmarks."""
         problem, curve = self.problem, self.score.curve
-        shuffled = np.asarray(problem.subjects.shuffled)
+        shuffled = np.asarray(problem.subset.shuffled)
         graph = (
             Placer(problem, self.coordinates[problem.rows]) if problem.method.uses_graph else None
         )

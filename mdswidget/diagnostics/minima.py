@@ -6,9 +6,9 @@ import numpy as np
 
 from mdswidget.arrays import Floats, Ints
 from mdswidget.fitting import Problem
-from mdswidget.fitting.report import Work
-from mdswidget.fitting.terrain import Terrain
+from mdswidget.fitting.multi_start import MultiStart
 from mdswidget.geometry.alignment import align, disparity
+from mdswidget.tasks import Work
 
 # Maps whose Procrustes disparity is below this are one minimum. Among many objects a few always
 # sit in other hollows, so there it is the arrangement as a whole that counts.
@@ -31,25 +31,25 @@ class Census:
     successes: int
 
 
-def census(problem: Problem, endings: Floats, fitted: Floats) -> Work[Census]:
+def census(problem: Problem, local_minima: Floats, fitted: Floats) -> Work[Census]:
     """Finish every start, which the fit itself does only for the most promising."""
-    terrain = Terrain(problem)
-    terrain.watched = False
+    multi_start = MultiStart(problem)
+    multi_start.watched = False
     own = np.ascontiguousarray(fitted[problem.rows].T) / problem.pairs.unit
-    finished = yield from terrain.finish(endings, 1e-8)
-    best = terrain.value_of(own)
+    finished = yield from multi_start.finish(local_minima, 1e-8)
+    best = multi_start.value_of(own)
     # Values go with the square of stress, and all near zero are alike.
-    alike = best * (1 + 2 * SAME_STRESS) + 1e-10 * terrain.exact.mass
+    alike = best * (1 + 2 * SAME_STRESS) + 1e-10 * multi_start.exact.mass
     ranked = sorted(
         [(best * (1 - 1e-4), own, 0), *((end.value, end.points, 1) for end in finished)],
         key=lambda entry: entry[0],
     )
-    same = _SAME_AMONG_FEW if terrain.small else _SAME_AMONG_MANY
+    same = _SAME_AMONG_FEW if multi_start.small else _SAME_AMONG_MANY
     minima: list[Minimum] = []
     for _, points, count in ranked:
         known = next((m for m in minima if disparity(m.coordinates, points.T) < same), None)
         if known is None:
-            minima.append(Minimum(terrain.coordinates(points), count))
+            minima.append(Minimum(multi_start.coordinates(points), count))
         else:
             known.found += count
     return Census(minima, sum(end.value <= alike for end in finished))

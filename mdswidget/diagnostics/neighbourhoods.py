@@ -13,9 +13,9 @@ from mdswidget.diagnostics.study import Study, part
 from mdswidget.diagnostics.tables import table
 from mdswidget.errors import InputError
 from mdswidget.fitting import Problem
-from mdswidget.fitting.report import Update, Work
 from mdswidget.fitting.search import fitting
 from mdswidget.fitting.settings import whole_number
+from mdswidget.tasks import Update, Work
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -52,8 +52,8 @@ class Neighbourhoods(Study):
 
     def working(self) -> Work[None]:
         yield Update("Finding neighbours", 0.0)
-        self.problem.subjects.nearest(self.sizes[-1])
-        self.least_connected = self.problem.subjects.least_k
+        self.problem.subset.nearest(self.sizes[-1])
+        self.least_connected = self.problem.subset.least_k
         for place, k in list(enumerate(self.sizes))[len(self.rows) :]:
             self.rows[k] = yield from part(self._figures(k), place, len(self.sizes))
         # Sparse graphs have cracks that pass for short cuts, and heal. Real ones stay.

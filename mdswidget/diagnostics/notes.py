@@ -73,7 +73,7 @@ def _graph(problem: Problem) -> Iterator[str]:
         return
     if settings.radius is not None and graph.lengths.max() > settings.radius:
         remedy = f"A radius of {_rounded_up(graph.lengths.max())} or more connects it."
-    elif settings.radius is None and (least := problem.subjects.least_k) > problem.n_neighbors:
+    elif settings.radius is None and (least := problem.subset.least_k) > problem.n_neighbors:
         remedy = f"The least n_neighbors that connects it is {least}."
     else:
         remedy = "Restore a cut edge to connect it."
@@ -89,7 +89,7 @@ def _rounded_up(value: float) -> str:
 
 
 def _all_equal(problem: Problem) -> bool:
-    pairs = problem.pairs if problem.method.uses_graph else problem.subjects.direct
+    pairs = problem.pairs if problem.method.uses_graph else problem.subset.direct
     least, most = pairs.extent
     if pairs.weights is not None:
         least = pairs.values.min(where=pairs.weights > 0, initial=most)
@@ -147,7 +147,7 @@ def _too_few_objects(measures: Measures) -> Iterator[str]:
 def _classical(measures: Measures, report: Report | None) -> Iterator[str]:
     problem = measures.problem
     direct = not problem.method.uses_graph and not problem.by_components
-    if not problem.by_components and not problem.subjects.all_observed:
+    if not problem.by_components and not problem.subset.all_observed:
         yield (
             f"{problem.method.title} needs every pair, so the missing ones were filled in by "
             'shortest paths through the others. method="metric" leaves them out instead.'

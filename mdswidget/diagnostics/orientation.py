@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from mdswidget.arrays import Floats, Ints
-from mdswidget.data import Dataset, read_variables
-from mdswidget.data.containers import to_table
+from mdswidget.data import Dataset
 from mdswidget.data.features.checks import location_columns
 from mdswidget.data.labels import positions_of
 from mdswidget.diagnostics.tables import table
@@ -18,6 +17,8 @@ from mdswidget.errors import InputError, check_choice, name_some
 from mdswidget.geometry import rotation
 from mdswidget.geometry.alignment import disparity, on_principal_axes
 from mdswidget.geometry.pairs import power_of_two_above
+from mdswidget.io import read_variables
+from mdswidget.io.containers import to_table
 
 if TYPE_CHECKING:
     import pandas as pd

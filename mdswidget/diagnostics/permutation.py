@@ -9,8 +9,8 @@ import numpy as np
 from mdswidget.arrays import Floats, Ints
 from mdswidget.compute import run_all
 from mdswidget.diagnostics.study import Study, check_jobs, distributed
-from mdswidget.fitting.report import Update, Work
 from mdswidget.fitting.settings import whole_number
+from mdswidget.tasks import Update, Work
 
 Statistic = Callable[[Ints], Floats]
 """Takes orders of the objects, one to a row, and gives a row of values from 0 to 1 for each."""

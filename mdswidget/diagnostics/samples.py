@@ -11,19 +11,19 @@ def among_landmarks(problem: Problem) -> tuple[Problem, tuple[str, ...]]:
     """The problem of the landmarks alone, if there are any, with a note that says so."""
     if not problem.has_landmarks:
         return problem, ()
-    subjects, settings = problem.subjects, problem.settings
+    subset, settings = problem.subset, problem.settings
 
     def renumbered(pairs: frozenset[tuple[int, int]]) -> frozenset[tuple[int, int]]:
-        return frozenset(map(tuple, subjects.positions_of(pairs).tolist()))
+        return frozenset(map(tuple, subset.positions_of(pairs).tolist()))
 
     own = replace(
         settings,
-        landmarks=subjects.n,
+        landmarks=subset.n,
         omitted_points=frozenset(),
         omitted_pairs=renumbered(settings.omitted_pairs),
         cut_edges=renumbered(settings.cut_edges),
     )
-    return Problem(subjects.dataset, own), landmark_notes(problem)
+    return Problem(subset.dataset, own), landmark_notes(problem)
 
 
 def landmark_notes(problem: Problem) -> tuple[str, ...]:

@@ -14,9 +14,9 @@ from mdswidget.diagnostics.study import Study, check_jobs, distributed, part
 from mdswidget.diagnostics.tables import table
 from mdswidget.errors import InputError
 from mdswidget.fitting import Problem, scores
-from mdswidget.fitting.report import Update, Work, staged
 from mdswidget.fitting.search import fitting
 from mdswidget.fitting.settings import whole_number
+from mdswidget.tasks import Update, Work, staged
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -6,14 +6,14 @@ from mdswidget.arrays import Floats
 from mdswidget.errors import InputError
 from mdswidget.fitting import Problem
 from mdswidget.fitting.classical import inner_products, principal_components
-from mdswidget.fitting.report import finish
+from mdswidget.tasks import finish
 
 _MOST_DECOMPOSED = 5_000
 
 
 def spectrum(problem: Problem) -> Floats:
     """Largest first, one for each fitted object."""
-    dataset = problem.dataset if problem.components_of_all else problem.subjects.dataset
+    dataset = problem.dataset if problem.components_of_all else problem.subset.dataset
     if problem.by_components and dataset.features.shape[1] < min(dataset.n, _MOST_DECOMPOSED):
         values = principal_components(dataset.features, dataset.features.shape[1])[1]
         return np.pad(values, (0, dataset.n - len(values)))

@@ -18,11 +18,11 @@ from mdswidget.diagnostics.variables import component_weights
 from mdswidget.errors import InputError
 from mdswidget.fitting import Problem
 from mdswidget.fitting.classical import principal_components
-from mdswidget.fitting.report import Update, Work
 from mdswidget.fitting.search import fitting
 from mdswidget.fitting.settings import whole_number
 from mdswidget.geometry.alignment import align
 from mdswidget.geometry.pairs import power_of_two_above
+from mdswidget.tasks import Update, Work
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -40,9 +40,9 @@ class Replicate:
         self.coordinates, self.seed = coordinates, seed
         self.by_components = problem.components_of_all
         # In an order that does not depend on the order of the rows.
-        self.pool = problem.rows[np.argsort(problem.subjects.places)]
+        self.pool = problem.rows[np.argsort(problem.subset.places)]
         if self.by_components:
-            self.pool = np.asarray(problem.subjects.shuffled)
+            self.pool = np.asarray(problem.subset.shuffled)
         self.left_out = max(1, round(_LEFT_OUT * len(self.pool)))
         self.kept = len(self.pool) - self.left_out
 

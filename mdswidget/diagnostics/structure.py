@@ -12,10 +12,10 @@ from mdswidget.diagnostics.samples import refuse_landmarks
 from mdswidget.diagnostics.study import Study
 from mdswidget.errors import check_choice
 from mdswidget.fitting import Problem
-from mdswidget.fitting.report import Update, Work, in_waves
 from mdswidget.fitting.settings import whole_number
 from mdswidget.geometry.neighbours import Graph, least_entries
 from mdswidget.geometry.pairs import row_batches
+from mdswidget.tasks import Update, Work, in_waves
 
 LINKAGES = ("average", "complete", "single", "ward")
 _BATCHES_A_SLICE = 8
@@ -41,14 +41,14 @@ def _prim(values: Floats, starts: Ints, ends: Ints, lengths: Floats) -> None:
 
 
 def _observed(problem: Problem) -> Floats:
-    pairs = problem.subjects.direct
+    pairs = problem.subset.direct
     return pairs.values if pairs.weights is None else np.where(pairs.weights, pairs.values, np.nan)
 
 
 def spanning_tree(problem: Problem) -> tuple[Ints, Floats]:
     """The ends and dissimilarities of the minimum spanning tree's edges, shortest first."""
     refuse_landmarks(problem, "A minimum spanning tree")
-    pairs = problem.subjects.direct
+    pairs = problem.subset.direct
     ends, lengths = np.zeros((pairs.n - 1, 2), np.int64), np.full(pairs.n - 1, np.inf)
     _prim(_observed(problem), pairs.starts, ends, lengths)
     order = np.argsort(lengths, kind="stable")
@@ -89,20 +89,20 @@ class Hierarchy(Study):
     def _merges(self) -> Ints:
         from scipy.cluster.hierarchy import linkage
 
-        pairs = self.problem.subjects.filled
+        pairs = self.problem.subset.filled
         require_memory(16 * pairs.count, f"Clustering {pairs.n:,} objects", "Fit with `landmarks`.")
         return linkage(pairs.values / pairs.unit, self.linkage)[:, :2].astype(np.int64)
 
     def working(self) -> Work[None]:
-        dataset, rows, subjects = self.problem.dataset, self.problem.rows, self.problem.subjects
-        yield from subjects.filling()
+        dataset, rows, subset = self.problem.dataset, self.problem.rows, self.problem.subset
+        yield from subset.filling()
         yield Update("Clustering", 0.0)
         self._merges  # noqa: B018
         rest = np.setdiff1d(np.arange(dataset.n), rows, assume_unique=True)
 
         def follow(batch: slice) -> None:
             block = dataset.between(rest[batch], rows)
-            self._leader[rest[batch]] = least_entries(block, subjects.places, 1)[0][:, 0]
+            self._leader[rest[batch]] = least_entries(block, subset.places, 1)[0][:, 0]
 
         batches = row_batches(len(rest), len(rows))
         yield from in_waves(follow, batches, _BATCHES_A_SLICE, "Clustering")

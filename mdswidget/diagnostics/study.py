@@ -10,8 +10,8 @@ from joblib import Parallel, delayed, effective_n_jobs, wrap_non_picklable_objec
 
 from mdswidget.compute import serial_blas
 from mdswidget.errors import InputError
-from mdswidget.fitting.report import Update, Work, finish, relayed, staged
 from mdswidget.progress import run_with_progress
+from mdswidget.tasks import Update, Work, finish, relayed, staged
 
 _TASKS_A_WORKER = 8
 

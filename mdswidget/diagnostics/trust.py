@@ -4,9 +4,9 @@ import numpy as np
 
 from mdswidget.arrays import Floats, Ints
 from mdswidget.compute import exact_kernel
-from mdswidget.fitting.report import Work, in_waves
 from mdswidget.geometry.neighbours import least_entries
 from mdswidget.geometry.pairs import Pairs, power_of_two_above, row_batches, rows_of
+from mdswidget.tasks import Work, in_waves
 
 _BATCHES_A_SLICE = 2
 

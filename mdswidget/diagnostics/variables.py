@@ -6,14 +6,15 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from mdswidget.arrays import Floats
-from mdswidget.data import Dataset, read_variables
+from mdswidget.data import Dataset
+from mdswidget.data.features.feature_table import FeatureTable
 from mdswidget.data.features.scaling import dense, stored
-from mdswidget.data.features.space import Space
 from mdswidget.data.labels import unknown
 from mdswidget.diagnostics.tables import by_axis, table
 from mdswidget.errors import InputError, name_some
 from mdswidget.fitting import Problem
 from mdswidget.geometry.pairs import power_of_two_above
+from mdswidget.io import read_variables
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -32,7 +33,7 @@ class Named:
 
 def _own_table(dataset: Dataset, what: str) -> tuple[Any, list[Any]]:
     """The features as they came, before any scale."""
-    if not isinstance(dataset.source, Space):
+    if not isinstance(dataset.source, FeatureTable):
         raise InputError(f"The data are {dataset.kind}, with no columns. Pass a table of {what}.")
     return dataset.source.raw, list(dataset.source.all_names)
 

@@ -12,9 +12,9 @@ from mdswidget.diagnostics.samples import sample_notes
 from mdswidget.diagnostics.structure import least
 from mdswidget.diagnostics.study import Study
 from mdswidget.diagnostics.tables import by_end, table
-from mdswidget.fitting.report import Update, Work
 from mdswidget.fitting.settings import whole_number
 from mdswidget.geometry.pairs import power_of_two_above
+from mdswidget.tasks import Update, Work
 
 if TYPE_CHECKING:
     import pandas as pd

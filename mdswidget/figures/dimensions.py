@@ -30,7 +30,7 @@ def draw_scree(
     suffix = "2" * (whole_number("formula", formula, 1, 2) - 1)
     if table is None:
         own = solution.problem
-        problem = Problem(own.dataset, own.settings, subjects=own.subjects)
+        problem = Problem(own.dataset, own.settings, subset=own.subset)
         table = Scree(problem, max_components, chance).run().to_frame()
     elif not {"stress", "stress2", "chance", "chance2"} <= set(getattr(table, "columns", ())):
         raise InputError("table must be a result of `mds.scree`.")

@@ -10,10 +10,10 @@ from mdswidget.compute import kernel, require_memory
 from mdswidget.fitting.classical import times_squares
 from mdswidget.fitting.lone_points import LoneStress, spread_candidates
 from mdswidget.fitting.problem import Problem
-from mdswidget.fitting.report import Work, finish, in_waves
 from mdswidget.fitting.scores import score
 from mdswidget.geometry.neighbours import least_entries
 from mdswidget.geometry.pairs import Pairs, row_batches, rows_of
+from mdswidget.tasks import Work, finish, in_waves
 
 _CANDIDATES = 24
 _BATCHES_A_SLICE = 8
@@ -37,7 +37,7 @@ class Placer:
 
     def __init__(self, problem: Problem, anchors: Floats) -> None:
         self.problem, self.anchors = problem, anchors
-        self._places = problem.subjects.places
+        self._places = problem.subset.places
         fit = problem.method.fit
         self._place: Callable[[Floats], Floats] = self._among_neighbours
         if fit == "classical":
@@ -148,7 +148,7 @@ def with_the_rest(problem: Problem, anchors: Floats) -> Work[Floats]:
             block[rows_of(dataset.weights, dataset.n, rest[batch])[:, rows] == 0] = np.nan
         if not dataset.complete or dataset.weights is not None:
             # An object tied only to others that are left out has nothing to be placed by.
-            block[np.isnan(block).all(axis=1)] = problem.subjects.direct.values.mean()
+            block[np.isnan(block).all(axis=1)] = problem.subset.direct.values.mean()
         return block
 
     coordinates = np.empty((dataset.n, anchors.shape[1]))

@@ -12,11 +12,11 @@ from mdswidget.data import Dataset
 from mdswidget.errors import InputError
 from mdswidget.fitting.classical import cailliez_constant
 from mdswidget.fitting.methods import METHODS
-from mdswidget.fitting.report import Update, Work, finish
-from mdswidget.fitting.settings import Settings, checked
-from mdswidget.fitting.subjects import Subjects, paths_in
+from mdswidget.fitting.settings import MOST_FOR_TSNE, Settings, checked
+from mdswidget.fitting.subset import FittedSubset, paths_in
 from mdswidget.geometry.neighbours import Graph
 from mdswidget.geometry.pairs import Pairs
+from mdswidget.tasks import Update, Work, finish
 
 # Bytes a pair: the dissimilarity, and the working copies and rankings of the costliest stage.
 _BYTES_A_PAIR = 16
@@ -33,7 +33,7 @@ class Problem:
         dataset: Dataset,
         settings: Settings,
         init: Floats | str | None = None,
-        subjects: Subjects | None = None,
+        subset: FittedSubset | None = None,
     ) -> None:
         self.dataset = dataset
         self.settings = settings = checked(settings, dataset)
@@ -41,16 +41,16 @@ class Problem:
         self.init = init
         self.k: int = settings.n_components or 0
         self.n_neighbors: int = settings.n_neighbors or 0
-        if subjects is None or subjects.key != Subjects.key_of(settings):
+        if subset is None or subset.key != FittedSubset.key_of(settings):
             n = settings.landmarks or dataset.n
             require_memory(
                 _BYTES_A_PAIR * pair_count(n),
                 f"Fitting all pairs of {n:,} objects",
                 "Give a number of `landmarks`, such as 2000, or fewer objects.",
             )
-            subjects = Subjects(dataset, settings)
-        self.subjects = subjects
-        self.rows: Ints = subjects.rows
+            subset = FittedSubset(dataset, settings)
+        self.subset = subset
+        self.rows: Ints = subset.rows
         """The objects that are fitted. The others are placed on their map."""
         self._pairs: Pairs | None = None
         self.added_constant = 0.0
@@ -58,8 +58,8 @@ class Problem:
 
     def changed(self, **changes: Any) -> Problem:
         """The same data under other settings, sharing whatever those leave as it is."""
-        other = Problem(self.dataset, replace(self.settings, **changes), self.init, self.subjects)
-        if other.subjects is self.subjects and other._distance_key == self._distance_key:
+        other = Problem(self.dataset, replace(self.settings, **changes), self.init, self.subset)
+        if other.subset is self.subset and other._distance_key == self._distance_key:
             other._pairs, other.added_constant = self._pairs, self.added_constant
             if "graph" in self.__dict__ and self.method.uses_graph:
                 other.graph = self.graph
@@ -78,13 +78,13 @@ class Problem:
 
     @property
     def has_landmarks(self) -> bool:
-        return self.subjects.shuffled is not None
+        return self.subset.shuffled is not None
 
     @property
     def by_components(self) -> bool:
         """Whether principal components give the classical map, with no need of the pairs."""
         direct = not self.method.uses_graph and self.dataset.euclidean
-        return direct and (self.method.needs_features or self.subjects.all_observed)
+        return direct and (self.method.needs_features or self.subset.all_observed)
 
     @property
     def components_of_all(self) -> bool:
@@ -95,31 +95,31 @@ class Problem:
     @cached_property
     def graph(self) -> Graph:
         """The neighbourhood graph of `rows`, connected, with direct dissimilarities on it."""
-        subjects, radius = self.subjects, self.settings.radius
+        subset, radius = self.subset, self.settings.radius
         if radius is None:
-            graph = Graph.of_neighbours(*subjects.nearest(self.n_neighbors))
+            graph = Graph.of_neighbours(*subset.nearest(self.n_neighbors))
         else:
-            graph = Graph.within(subjects.block, subjects.n, radius)
-        cuts = subjects.positions_of(self.settings.cut_edges)
+            graph = Graph.within(subset.block, subset.n, radius)
+        cuts = subset.positions_of(self.settings.cut_edges)
         if not len(cuts):
-            return graph.joined(subjects.block, subjects.places)
+            return graph.joined(subset.block, subset.places)
 
         def uncut(rows: Ints) -> Floats:
-            block = subjects.block(rows)
+            block = subset.block(rows)
             for near, far in (cuts.T, cuts.T[::-1]):
                 row, cut = np.nonzero(rows[:, None] == near)
                 block[row, far[cut]] = np.nan
             return block
 
         try:
-            return graph.without(cuts).joined(uncut, subjects.places)
+            return graph.without(cuts).joined(uncut, subset.places)
         except ValueError:
             raise InputError("These cuts leave no link to hold the graph together.") from None
 
     @cached_property
     def spacing(self) -> Floats:
         """Conformal Isomap's M: each object's mean dissimilarity to its nearest."""
-        lengths = self.subjects.nearest(self.n_neighbors)[1]
+        lengths = self.subset.nearest(self.n_neighbors)[1]
         means = np.mean(lengths, axis=1, where=np.isfinite(lengths))
         # Among its own copies an object has M = 0, and takes the least that any other has.
         edges = self.graph.lengths
@@ -139,19 +139,19 @@ class Problem:
         """`pairs`, a little at a time."""
         if self._pairs is not None:
             return self._pairs
-        subjects = self.subjects
+        subset = self.subset
         if self.method.uses_graph:
             yield Update("Finding neighbours", 0.0)
             paths = yield from paths_in(self.walked_graph, "Finding shortest paths")
-            self._pairs = Pairs(subjects.n, paths, subjects.weights)
+            self._pairs = Pairs(subset.n, paths, subset.weights)
         elif self.method.reciprocal_weights:
-            self._pairs = subjects.direct.weighted_by_reciprocal()
+            self._pairs = subset.direct.weighted_by_reciprocal()
         elif self.corrected:
             yield Update("Finding Cailliez's constant", 0.0)
-            self.added_constant = 0.0 if self.by_components else cailliez_constant(subjects.filled)
-            self._pairs = subjects.direct.plus(self.added_constant)
+            self.added_constant = 0.0 if self.by_components else cailliez_constant(subset.filled)
+            self._pairs = subset.direct.plus(self.added_constant)
         else:
-            self._pairs = subjects.direct
+            self._pairs = subset.direct
         return self._pairs
 
     @property
@@ -162,6 +162,16 @@ class Problem:
     def completing(self) -> Work[Pairs]:
         """`pairs` with a value for every pair, which classical scaling needs."""
         pairs = yield from self.measuring()
-        if self.method.uses_graph or self.subjects.all_observed:
+        if self.method.uses_graph or self.subset.all_observed:
             return pairs
-        return (yield from self.subjects.filling()).plus(self.added_constant)
+        return (yield from self.subset.filling()).plus(self.added_constant)
+
+
+def offered_methods(problem: Problem) -> list[str]:
+    dataset = problem.dataset
+    return [
+        name
+        for name, method in METHODS.items()
+        if (dataset.euclidean or not method.needs_features)
+        and (dataset.n <= MOST_FOR_TSNE or not method.uses_perplexity)
+    ]

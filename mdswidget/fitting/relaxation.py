@@ -15,8 +15,8 @@ from mdswidget.fitting.descent import Descent, Objective
 from mdswidget.fitting.objectives import stress_objective, tolerance_for
 from mdswidget.fitting.placement import with_the_rest
 from mdswidget.fitting.problem import Problem
-from mdswidget.fitting.report import Work
 from mdswidget.geometry.pairs import power_of_two_above
+from mdswidget.tasks import Work
 
 _ONLY = np.zeros(1, int)
 
@@ -73,7 +73,7 @@ class Relaxation:
         points = self._points()
         self._constraints: list[Constraint] = []
         iterative = self.problem.method.iterative
-        if iterative and (originals := self.problem.subjects.direct.originals) is not None:
+        if iterative and (originals := self.problem.subset.direct.originals) is not None:
             apart = np.abs(points - points[:, originals]).max(axis=0) > 1e-9
             joined = free & free[originals] & ~apart
             self._constraints.append(Together(np.where(joined, originals, np.arange(len(free)))))

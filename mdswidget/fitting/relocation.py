@@ -4,9 +4,9 @@ import numpy as np
 
 from mdswidget.arrays import Floats
 from mdswidget.fitting.lone_points import LoneStress, spread_candidates
-from mdswidget.fitting.report import Work, in_waves
 from mdswidget.fitting.stress import Stress
 from mdswidget.geometry.pairs import row_batches, rows_of
+from mdswidget.tasks import Work, in_waves
 
 _CANDIDATES = 48
 _BATCHES_A_SLICE = 16

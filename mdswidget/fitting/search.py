@@ -11,14 +11,15 @@ from mdswidget.fitting.classical import classical, principal_components
 from mdswidget.fitting.least_stress import least_stress
 from mdswidget.fitting.placement import with_the_rest
 from mdswidget.fitting.problem import Problem
-from mdswidget.fitting.report import Report, Update, Work, finish, staged
+from mdswidget.fitting.report import Report
 from mdswidget.fitting.tsne import least_divergence
 from mdswidget.geometry.alignment import on_principal_axes, with_fixed_signs
+from mdswidget.tasks import Update, Work, finish, staged
 
 
 def _classical(problem: Problem, warm: Floats | None) -> Work[tuple[Floats, Report]]:
     if problem.by_components:
-        coordinates, values = principal_components(problem.subjects.dataset.features, problem.k)
+        coordinates, values = principal_components(problem.subset.dataset.features, problem.k)
     else:
         pairs = yield from staged(problem.completing(), 0, 0.8)
         yield Update("Finding the axes", 0.8)

@@ -8,9 +8,9 @@ import numpy as np
 from mdswidget.arrays import Floats, Ints
 from mdswidget.fitting.classical import classical, principal_components
 from mdswidget.fitting.problem import Problem
-from mdswidget.fitting.report import Work
 from mdswidget.geometry.alignment import with_fixed_signs
 from mdswidget.geometry.pairs import power_of_two_above
+from mdswidget.tasks import Work
 
 # Random starts by number of objects, interpolated on a log scale. The hardest of the reference
 # sets gives its best minimum to one start in twenty, hence so many where they are cheap.
@@ -63,14 +63,14 @@ def given_start(problem: Problem, coordinates: Floats) -> Floats:
 
 def first_start(problem: Problem) -> Work[Floats]:
     """The classical map, in multiples of the pairs' unit, unless `init` asks for another."""
-    subjects, init = problem.subjects, problem.init
+    subset, init = problem.subset, problem.init
     if isinstance(init, np.ndarray):
         return given_start(problem, init)
     if init == "random":
         random = np.random.default_rng([problem.settings.random_state, 1])
-        return random_maps(random, 1, problem.k, subjects.places)[0]
+        return random_maps(random, 1, problem.k, subset.places)[0]
     if problem.by_components:
-        coordinates = principal_components(subjects.dataset.features, problem.k)[0]
+        coordinates = principal_components(subset.dataset.features, problem.k)[0]
     else:
-        coordinates = classical((yield from subjects.filling()), problem.k, 1e-5)[0]
-    return np.ascontiguousarray(with_fixed_signs(coordinates).T) / subjects.direct.unit
+        coordinates = classical((yield from subset.filling()), problem.k, 1e-5)[0]
+    return np.ascontiguousarray(with_fixed_signs(coordinates).T) / subset.direct.unit

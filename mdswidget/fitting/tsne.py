@@ -10,8 +10,9 @@ from mdswidget.fitting import starts
 from mdswidget.fitting.constraints import Constrained, Together
 from mdswidget.fitting.descent import REASONS, Descent, Objective
 from mdswidget.fitting.problem import Problem
-from mdswidget.fitting.report import Report, Update, Work
+from mdswidget.fitting.report import Report
 from mdswidget.geometry.pair_kernels import repulsion_pass
+from mdswidget.tasks import Update, Work
 
 # (exaggeration of the attraction, most steps). Strong attraction first lets clusters gather.
 _SCHEDULE = ((12.0, 20), (4.0, 40), (1.0, 400))
@@ -82,9 +83,9 @@ class Divergence:
     def __init__(self, problem: Problem) -> None:
         from scipy.sparse import csr_array, triu
 
-        self.n = n = problem.subjects.n
+        self.n = n = problem.subset.n
         perplexity = problem.settings.perplexity or 1.0
-        indices, lengths = problem.subjects.nearest(min(n - 1, int(3 * perplexity + 1)))
+        indices, lengths = problem.subset.nearest(min(n - 1, int(3 * perplexity + 1)))
         given = neighbour_probabilities(lengths, perplexity)
         rows = np.repeat(np.arange(n), indices.shape[1])
         matrix = csr_array((given.ravel(), (rows, indices.ravel())), shape=(n, n))
@@ -120,12 +121,10 @@ class Divergence:
 def least_divergence(problem: Problem, warm: Floats | None) -> Work[tuple[Floats, Report]]:
     """Ignores `warm`, so that a perplexity gives the same map however it is reached."""
     yield Update("Finding neighbours", 0.0)
-    divergence, subjects = Divergence(problem), problem.subjects
+    divergence, subset = Divergence(problem), problem.subset
     objective: Objective = divergence
-    points = starts.loosened(
-        starts.sized((yield from starts.first_start(problem))), subjects.places
-    )
-    if (originals := subjects.direct.originals) is not None:
+    points = starts.loosened(starts.sized((yield from starts.first_start(problem))), subset.places)
+    if (originals := subset.direct.originals) is not None:
         objective = Constrained(divergence, Together(originals))
         points = objective.constraint.allowed(points)
     done, planned = 0, sum(steps for _, steps in _SCHEDULE)

@@ -1,16 +1,18 @@
 """What users know besides the data: outside variables, and maps that were made elsewhere."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
 
 from mdswidget.api import coordinates_of
 from mdswidget.arrays import Floats
-from mdswidget.data import read_variables
 from mdswidget.data.features.scaling import dense
 from mdswidget.diagnostics.variables import one_variable
 from mdswidget.errors import InputError, name_some
 from mdswidget.fitting import METHODS
+from mdswidget.io import read_variables
 from mdswidget.model.traits import Traits
 
 if TYPE_CHECKING:

@@ -123,7 +123,7 @@ class Refit:
 
     @staticmethod
     def _size(fitted: Floats, report: Report) -> int:
-        return fitted.nbytes + (0 if report.endings is None else report.endings.nbytes)
+        return fitted.nbytes + (0 if report.local_minima is None else report.local_minima.nbytes)
 
     def _overlaid(self, fitted: Floats) -> State:
         before, k = self._before, fitted.shape[1]

@@ -1,5 +1,7 @@
 """The questions that users ask of a solution, each answered with a labelled table."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from functools import cached_property
 from math import inf

@@ -1,5 +1,7 @@
 """A map with its figures: what a solution is before it is turned or read."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
@@ -16,10 +18,10 @@ from mdswidget.diagnostics.summary import summary
 from mdswidget.diagnostics.tables import by_axis, table
 from mdswidget.fitting import Curve, Problem, Report
 from mdswidget.fitting.placement import with_the_rest
-from mdswidget.fitting.report import Work, finish
 from mdswidget.fitting.scores import quality
 from mdswidget.geometry.alignment import align
 from mdswidget.geometry.pairs import power_of_two_above
+from mdswidget.tasks import Work, finish
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -148,8 +150,12 @@ class Scored:
     def counting(self) -> Work[Census | None]:
         """The census behind `minima`, a little at a time."""
         if "_census" not in self.__dict__:
-            endings = self.report.endings if self.report else None
-            work = None if endings is None else census(self.problem, endings, self.coordinates)
+            local_minima = self.report.local_minima if self.report else None
+            work = (
+                None
+                if local_minima is None
+                else census(self.problem, local_minima, self.coordinates)
+            )
             self.__dict__["_census"] = work and (yield from work)
         return self.__dict__["_census"]
 
@@ -160,7 +166,7 @@ class Scored:
         counted = finish(self.counting())
         if counted is None or self.report is None:
             return (replace(self, found=1),)
-        report = replace(self.report, endings=None)
+        report = replace(self.report, local_minima=None)
         return tuple(
             type(self)(
                 self.problem,

@@ -1,21 +1,10 @@
 """The anywidget that holds both plots and the lines under them."""
 
-from functools import cache
-from importlib.resources import files
-
 import anywidget
 from traitlets import Any, Unicode
 
-from mdswidget.widget.messages import Message, pack
-
-
-@cache
-def bundle(name: str = "widget.js") -> str:
-    """A part of the front end: one ES module with its styles."""
-    path = files("mdswidget.widget") / "static" / name
-    if not path.is_file():
-        raise RuntimeError("The front end is not built. Run `npm ci && npm run build` in js/.")
-    return path.read_text(encoding="utf-8")
+from mdswidget.display.bundle import bundle
+from mdswidget.display.messages import Message, pack
 
 
 class Canvas(anywidget.AnyWidget):

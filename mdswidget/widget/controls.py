@@ -7,7 +7,7 @@ import numpy as np
 from ipywidgets import Button, Dropdown, HBox, IntSlider
 
 from mdswidget.fitting import METHODS, Problem
-from mdswidget.fitting.settings import MOST_FOR_TSNE
+from mdswidget.fitting.problem import offered_methods
 from mdswidget.model import Model
 from mdswidget.model.state import view_along
 from mdswidget.widget.layout import reveal, row, styled
@@ -17,16 +17,6 @@ from mdswidget.widget.parts import Same
 _SLIDER_ENDS = {"n_components": 10, "n_neighbors": 40, "perplexity": 100}
 # A dropdown takes None for no choice at all.
 _NONE = ()
-
-
-def offered_methods(problem: Problem) -> list[str]:
-    dataset = problem.dataset
-    return [
-        name
-        for name, method in METHODS.items()
-        if (dataset.euclidean or not method.needs_features)
-        and (dataset.n <= MOST_FOR_TSNE or not method.uses_perplexity)
-    ]
 
 
 def _offer(menu: Dropdown, choices: list[tuple[str, Any]], value: Any) -> None:

@@ -1,24 +1,26 @@
 """The widget: a model, and the screen around it."""
 
+from __future__ import annotations
+
 from typing import TYPE_CHECKING, Any
 
 from ipywidgets import VBox
 
+from mdswidget.display import messages
+from mdswidget.export.archive import FilePath, replacing
+from mdswidget.export.page import SECONDS, Page, web_page
+from mdswidget.export.saving import write_map
+from mdswidget.export.stills import map_figure
 from mdswidget.fitting import Problem
 from mdswidget.model import Model
 from mdswidget.model.observed import Derived
-from mdswidget.widget import messages
 from mdswidget.widget.canvas import Canvas
 from mdswidget.widget.controls import Controls
+from mdswidget.widget.download_menu import DownloadMenu
 from mdswidget.widget.layout import close_all, row, styled
 from mdswidget.widget.loop import FrameLoop
 from mdswidget.widget.overlays.layers import Layers
 from mdswidget.widget.panels.tabs import Tabs
-from mdswidget.widget.sharing.archive import FilePath, replacing
-from mdswidget.widget.sharing.outlet import Outlet
-from mdswidget.widget.sharing.page import SECONDS, Page, web_page
-from mdswidget.widget.sharing.saving import write_map
-from mdswidget.widget.sharing.stills import map_figure
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -39,7 +41,7 @@ class Explorer(Model, VBox):
         self.canvas = Canvas(messages.scene(problem.dataset, self.color))
         self.loop = FrameLoop(self, unit)
         self.controls = Controls(self, self.loop.push)
-        self.outlet = Outlet(self)
+        self.outlet = DownloadMenu(self)
         more = styled(self.layers.button, "right"), self.outlet
         self.tab_bar = styled(row(self.panels.bar, *more), "tabs")
         self.children = [

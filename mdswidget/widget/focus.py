@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from mdswidget.diagnostics.shepard import Region
+from mdswidget.display.messages import Message, region
 from mdswidget.model import LiveMap
-from mdswidget.widget.messages import Message, region
 
 
 @dataclass

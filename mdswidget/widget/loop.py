@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 from numba.core import event
 
 from mdswidget.compute import serial_blas
-from mdswidget.widget import messages
+from mdswidget.display import messages
+from mdswidget.display.messages import Message
 from mdswidget.widget.focus import Focus, apply_input
-from mdswidget.widget.messages import Message
+from mdswidget.widget.frame_builder import FrameBuilder
 from mdswidget.widget.parts import Same
-from mdswidget.widget.picture import Picture
 
 if TYPE_CHECKING:
     from mdswidget.widget.explorer import Explorer
@@ -42,7 +42,7 @@ class FrameLoop:
     def __init__(self, explorer: Explorer, unit: str) -> None:
         self.explorer, self.live, self.canvas = explorer, explorer.live, explorer.canvas
         self.focus = Focus()
-        self.picture = Picture(explorer, self.focus, unit)
+        self.builder = FrameBuilder(explorer, self.focus, unit)
         self._serial = 0
         self._steps_shown = 0
         # Until a browser has asked for a frame, there is none to wake.
@@ -93,8 +93,8 @@ class FrameLoop:
                     with explorer.reporting():
                         stage(request)
             if compiling.heard:
-                self.picture.parts.forget("status")
-            self.picture.update_status()
+                self.builder.parts.forget("status")
+            self.builder.update_status()
             frame, wait = self._frame(request["full"]), self._wait()
             self.canvas.post(messages.reply(request, frame, perf_counter() - began, wait))
             # After the frame, which would otherwise queue behind the drawing of a chart.
@@ -129,18 +129,18 @@ class FrameLoop:
         elif live.working:
             self._steps_shown += 1
             live.advance(_IDLE_SLICE, 1 if self._steps_shown < _SHOWN_STEPS else None)
-        elif live.settled and not request["inputs"] and self.picture.is_current:
-            if (due := self.picture.rest_due()) is None:
+        elif live.settled and not request["inputs"] and self.builder.is_current:
+            if (due := self.builder.rest_due()) is None:
                 self.explorer.panels.work(_IDLE_SLICE)
                 self.explorer.layers.work(_IDLE_SLICE)
             elif due == 0:
-                self.picture.refine()
+                self.builder.refine()
 
     def _draw(self, request: Message) -> None:
         self.focus.held = self.live.held
         if "half_steps" not in self.explorer.layers.names:
             self.live.end_halves()
-        self.picture.update()
+        self.builder.update()
         if self.live.has_map:
             self.explorer.layers.update(self.focus)
 
@@ -149,7 +149,7 @@ class FrameLoop:
         if live.working:
             showing = live.state.pending == "relax" and 0 < self._steps_shown < _SHOWN_STEPS
             return _STEP_SECONDS if showing else 0.0
-        waits = [self.picture.rest_due(), explorer.panels.refresh_due()]
+        waits = [self.builder.rest_due(), explorer.panels.refresh_due()]
         if waits[0] is None and live.settled and (explorer.panels.busy or explorer.layers.busy):
             waits.append(0.0)
         return min((wait for wait in waits if wait is not None), default=None)
@@ -157,7 +157,7 @@ class FrameLoop:
     def _frame(self, full: bool) -> Message:
         self._serial += 1
         layers = self.explorer.layers.parts
-        parts, changed = self.picture.parts.take_unsent(), layers.take_unsent()
+        parts, changed = self.builder.parts.take_unsent(), layers.take_unsent()
         self._unsaved |= not parts.keys().isdisjoint(("map", "readout", "selected"))
         if full:
             return self.whole_frame()
@@ -165,5 +165,5 @@ class FrameLoop:
 
     def whole_frame(self) -> Message:
         """The last frame with all its parts, which is enough to draw from."""
-        parts, layers = self.picture.parts, self.explorer.layers.parts
+        parts, layers = self.builder.parts, self.explorer.layers.parts
         return messages.frame(self._serial, parts.values, layers.values)

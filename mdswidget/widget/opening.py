@@ -6,14 +6,14 @@ from dataclasses import replace
 from typing import Any
 
 from mdswidget.api import DATA_OPTIONS, FIT_OPTIONS, prepare
-from mdswidget.data.options import with_options
 from mdswidget.errors import InputError, check_choice
+from mdswidget.export.archive import FilePath, reading_archive
+from mdswidget.export.saving import Saved, resume
 from mdswidget.fitting import Problem
+from mdswidget.io.attachments import with_options
 from mdswidget.model.state import view_along
 from mdswidget.solution import Solution
 from mdswidget.widget.explorer import Explorer
-from mdswidget.widget.sharing.archive import FilePath, reading_archive
-from mdswidget.widget.sharing.saving import Saved, resume
 
 # In this order, since whether a panel or an overlay applies may depend on those before it.
 _TRAITS = ("variables", "maps", "overlays", "panel")
@@ -63,7 +63,7 @@ def explore(data: Any, method: str | None = None, **options: Any) -> Explorer:
     if isinstance(data, Solution):
         solved = data.problem
         dataset = with_options(solved.dataset, None, None, options.pop("color", None))
-        problem = Problem(dataset, solved.settings, solved.init, solved.subjects)
+        problem = Problem(dataset, solved.settings, solved.init, solved.subset)
     else:
         problem = prepare(data, **options)
     given_as_pairs = problem.dataset.kind == "distances"

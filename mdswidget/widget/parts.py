@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from mdswidget.widget.messages import Message
+from mdswidget.display.messages import Message
 
 
 class Parts:

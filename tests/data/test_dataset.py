@@ -15,7 +15,8 @@ from scipy.spatial.distance import cdist, pdist, squareform
 from scipy.stats import zscore
 
 from mdswidget import InputError, datasets
-from mdswidget.data import Dataset, read, read_variables
+from mdswidget.data import Dataset
+from mdswidget.io import read, read_variables
 
 COLUMNS = {
     "species": ["oak", "oak", "elm", "elm"],
@@ -190,7 +191,7 @@ def test_variables_go_by_label_or_else_by_position():
 
 def test_arrays_import_no_heavy_library():
     code = (
-        "import sys; from mdswidget.data import read; read([[1, 2], [3, 5], [0, 0]]).notes;"
+        "import sys; from mdswidget.io import read; read([[1, 2], [3, 5], [0, 0]]).notes;"
         "read([3, 4, 5]); print({'pandas', 'scipy.stats', 'sklearn'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

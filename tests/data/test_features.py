@@ -13,7 +13,8 @@ from sklearn.metrics import pairwise
 from sklearn.preprocessing import maxabs_scale, minmax_scale, normalize
 
 from mdswidget import InputError, datasets
-from mdswidget.data import SCALES, read
+from mdswidget.data import SCALES
+from mdswidget.io import read
 
 NUMERIC = [
     "euclidean",

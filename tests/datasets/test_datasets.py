@@ -8,7 +8,7 @@ from sklearn.metrics.pairwise import haversine_distances
 
 import mdswidget as mds
 from mdswidget import InputError, datasets
-from mdswidget.data import read
+from mdswidget.io import read
 
 SURFACES = [datasets.swiss_roll, datasets.s_curve, datasets.fishbowl]
 

@@ -6,8 +6,8 @@ from scipy.spatial.distance import pdist, squareform
 
 import mdswidget as mds
 from mdswidget.diagnostics.landscape import Landscape
-from mdswidget.diagnostics.relief import Relief
 from mdswidget.diagnostics.shepard import Region, Shepard
+from mdswidget.diagnostics.stress_grid import StressGrid
 
 RANDOM = np.random.default_rng(0)
 GIVEN = pdist(RANDOM.normal(size=(14, 5))).round(1)
@@ -86,7 +86,7 @@ def test_a_point_beside_a_row_of_others_has_a_second_home_across_it():
     given[-1] = np.nan
     solution = mds.assess(given, truth)
     stress_at = Landscape(solution.problem, truth, solution.stress, solution.curve).of(10)
-    relief = Relief(stress_at, truth, truth[10], np.eye(2), 64)
+    relief = StressGrid(stress_at, truth, truth[10], np.eye(2), 64)
     homes = relief.basins[np.argsort(relief.basins[:, 1])]
     assert homes == pytest.approx(np.array([[1, -2], [1, 2]]), abs=0.02)
     assert relief.depths.max() < 1e-3

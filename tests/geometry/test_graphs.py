@@ -12,9 +12,9 @@ from scipy.spatial.distance import pdist, squareform
 from sklearn.neighbors import kneighbors_graph
 
 from mdswidget.api import prepare
-from mdswidget.fitting.report import finish
 from mdswidget.geometry.geodesics import geodesics
 from mdswidget.geometry.neighbours import Graph
+from mdswidget.tasks import finish
 
 
 @given(seed=st.integers(0, 10**6), n=st.integers(2, 150), whole=st.booleans())
@@ -49,7 +49,7 @@ def test_joining_lone_points_gives_the_minimum_spanning_tree():
 def test_the_least_k_that_connects(size):
     random = np.random.default_rng(1)
     points = np.concatenate([random.random((size + 3 * i, 2)) + 4 * i for i in range(3)])
-    least = prepare(points).subjects.least_k
+    least = prepare(points).subset.least_k
     pieces = [connected_components(kneighbors_graph(points, k))[0] for k in (least - 1, least)]
     assert pieces[0] > pieces[1] == 1
 

@@ -12,7 +12,7 @@ from mdswidget.data.table import Labels, picked
 from mdswidget.errors import InputError, name_some
 
 if TYPE_CHECKING:
-    from mdswidget.data.features.space import Space
+    from mdswidget.data.features.feature_table import FeatureTable
 
 _LATITUDE = re.compile(r"(?<![a-z])lat(itude)?(?![a-z])|latitude")
 _LONGITUDE = re.compile(r"(?<![a-z])(lon|lng|long)(?![a-z])|longitude")
@@ -54,7 +54,7 @@ def check_for_scale(raw: Matrix, scale: str | None, labels: Labels, names: Label
         refuse_cells(raw, stored(raw) < 0, labels, names, why)
 
 
-def check_for_metric(space: Space, labels: Labels) -> None:
+def check_for_metric(space: FeatureTable, labels: Labels) -> None:
     metric, features, names = space.metric, space.features, space.names
     traits = traits_of(metric)
     if traits.needs_amounts:
@@ -88,7 +88,7 @@ def check_for_metric(space: Space, labels: Labels) -> None:
         refuse_cells(features, ~(np.abs(features) <= (90, 360)), labels, names, why)
 
 
-def notes_on(space: Space) -> list[str]:
+def notes_on(space: FeatureTable) -> list[str]:
     notes = []
     if space.gaps:
         missing = np.isnan(space.raw)
@@ -119,7 +119,7 @@ def notes_on(space: Space) -> list[str]:
     return notes
 
 
-def _relative_variances(space: Space) -> np.ndarray:
+def _relative_variances(space: FeatureTable) -> np.ndarray:
     sample = space.features[:: 1 + len(space) // 20_000]
     if is_sparse(sample):
         sample = sample / space.size

@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, Any
 
 from ipywidgets import HBox, ToggleButton, VBox, Widget
 
+from mdswidget.display.messages import Message
 from mdswidget.errors import InputError, check_choice
 from mdswidget.widget.focus import Focus
 from mdswidget.widget.layout import remark, reveal, row, styled
-from mdswidget.widget.messages import Message
 from mdswidget.widget.overlays import OVERLAYS
 from mdswidget.widget.overlays.overlay import Overlay
 from mdswidget.widget.parts import Parts, Same

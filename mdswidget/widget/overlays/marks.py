@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mdswidget.arrays import Floats, Ints
-from mdswidget.widget.messages import Message
+from mdswidget.display.messages import Message
 
 Role = Literal["ink", "muted", "accent", "highlight", "long", "short"]
 

@@ -6,14 +6,14 @@ from ipywidgets import Widget
 
 from mdswidget.arrays import Floats
 from mdswidget.diagnostics.shepard import PairList
-from mdswidget.widget.extra import Extra
+from mdswidget.widget.component import Component
 from mdswidget.widget.focus import Focus
 from mdswidget.widget.overlays.marks import Mark
 
 Watched = Literal["map", "rest", "epoch", "view", "point", "held", "pair", "brush", "selection"]
 
 
-class Overlay(Extra):
+class Overlay(Component):
     caption: str
     """One sentence, shown while the overlay is on. It is read after `marks`, which may set it."""
     group: ClassVar[str] = "Causes"
@@ -45,7 +45,7 @@ class Overlay(Extra):
 
     def brushed_pairs(self) -> PairList | None:
         """All the pairs under the brush of the Shepard diagram."""
-        brush, diagram = self.explorer.loop.focus.brush, self.explorer.loop.picture.diagram
+        brush, diagram = self.explorer.loop.focus.brush, self.explorer.loop.builder.diagram
         if brush is None or diagram is None:
             return None
         return diagram.shepard.within(self.live.coordinates, brush)[0]

@@ -10,15 +10,15 @@ from ipywidgets import VBox
 from mdswidget.arrays import Floats
 from mdswidget.diagnostics.comparison import Comparison, Entry, usual_methods
 from mdswidget.diagnostics.shepard import Shepard
+from mdswidget.display.messages import Message
+from mdswidget.display.readout import percent
 from mdswidget.fitting import METHODS, Problem
 from mdswidget.geometry.alignment import align
 from mdswidget.model.fits import state_of
 from mdswidget.model.orientation import at_data_scale
 from mdswidget.model.state import view_along
-from mdswidget.widget.extra import is_quick, stepped
-from mdswidget.widget.figures import percent
+from mdswidget.widget.component import is_quick, stepped
 from mdswidget.widget.layout import remark
-from mdswidget.widget.messages import Message
 from mdswidget.widget.panels.gallery import Gallery, card, density
 from mdswidget.widget.panels.panel import Panel, activity
 from mdswidget.widget.parts import Same
@@ -90,8 +90,10 @@ class ComparePanel(Panel):
         if entry.report is not None:
             state = state_of(entry.problem)
             if live.fits.maps.get(state.key) is None:
-                endings = entry.report.endings
-                size = entry.coordinates.nbytes + (0 if endings is None else endings.nbytes)
+                local_minima = entry.report.local_minima
+                size = entry.coordinates.nbytes + (
+                    0 if local_minima is None else local_minima.nbytes
+                )
                 live.fits.maps.put(state.key, (entry.coordinates, entry.report), size)
             live.restore(replace(state, coordinates=live.coordinates, view=live.state.view))
         else:

@@ -9,10 +9,10 @@ from traitlets import Any, Unicode
 
 from mdswidget.arrays import Floats, Ints
 from mdswidget.diagnostics.shepard import Region, Shepard, count_cells
+from mdswidget.display import messages
+from mdswidget.display.bundle import bundle
+from mdswidget.display.messages import Message
 from mdswidget.geometry.alignment import align
-from mdswidget.widget import messages
-from mdswidget.widget.canvas import bundle
-from mdswidget.widget.messages import Message
 
 if TYPE_CHECKING:
     from mdswidget.widget.explorer import Explorer

@@ -9,7 +9,7 @@ from ipywidgets import Button, Dropdown, HBox, Select, VBox
 from mdswidget.diagnostics.orientation import ROTATIONS
 from mdswidget.diagnostics.structure import least
 from mdswidget.diagnostics.worst import WorstPairs
-from mdswidget.widget.extra import is_quick_by_point
+from mdswidget.widget.component import is_quick_by_point
 from mdswidget.widget.layout import remark, reveal, row, styled
 from mdswidget.widget.panels.panel import Panel
 from mdswidget.widget.parts import Same

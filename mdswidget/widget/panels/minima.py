@@ -10,7 +10,7 @@ from mdswidget.diagnostics.notes import counted
 from mdswidget.fitting import Problem
 from mdswidget.geometry.alignment import align, disparity
 from mdswidget.solution import Solution
-from mdswidget.widget.extra import has_minima
+from mdswidget.widget.component import has_minima
 from mdswidget.widget.layout import remark
 from mdswidget.widget.overlays.meaning.misfit import Moved
 from mdswidget.widget.panels.gallery import Gallery, card

@@ -10,7 +10,7 @@ from ipywidgets import Button
 
 from mdswidget.diagnostics.neighbourhoods import Neighbourhoods
 from mdswidget.fitting import Problem
-from mdswidget.widget.extra import is_quick, stepped
+from mdswidget.widget.component import is_quick, stepped
 from mdswidget.widget.layout import remark, row, styled
 from mdswidget.widget.overlays.meaning.graph import ShortCuts
 from mdswidget.widget.panels.charts import BLUE, GREEN, GREY, ORANGE, Chooser, Key, beside, plot

@@ -5,14 +5,14 @@ from abc import ABC, abstractmethod
 from ipywidgets import DOMWidget
 
 from mdswidget.diagnostics.study import Study
-from mdswidget.widget.extra import Extra
+from mdswidget.widget.component import Component
 
 
 def activity(study: Study) -> str:
     return "" if study.done else f"{study.activity}… {study.progress:.0%}"
 
 
-class Panel(Extra, ABC):
+class Panel(Component, ABC):
     view: DOMWidget
     """Built in `__init__`, which runs when the panel is first opened, perhaps before any map."""
 

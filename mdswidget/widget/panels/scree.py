@@ -11,7 +11,7 @@ from ipywidgets import Dropdown
 from mdswidget.diagnostics.scree import Scree
 from mdswidget.fitting import Problem
 from mdswidget.fitting.scores import QUALITY
-from mdswidget.widget.extra import is_quick, stepped
+from mdswidget.widget.component import is_quick, stepped
 from mdswidget.widget.layout import remark, reveal, row
 from mdswidget.widget.panels import charts
 from mdswidget.widget.panels.charts import BLUE, GREEN, GREY, ORANGE, Chooser, Key, plot
@@ -100,9 +100,7 @@ class ScreePanel(Panel):
     def work(self) -> Iterator[object]:
         own = self.live.problem
         # A given first map has one number of dimensions, so it cannot start them all.
-        problem = (
-            own if own.init is None else Problem(own.dataset, own.settings, None, own.subjects)
-        )
+        problem = own if own.init is None else Problem(own.dataset, own.settings, None, own.subset)
         self.study = study = Scree(problem, self._count())
         self.spectrum.measure(own)
         yield from stepped(study)

@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING
 
+from mdswidget.display.readout import percent
 from mdswidget.fitting import Problem
-from mdswidget.widget.figures import percent
 from mdswidget.widget.focus import Focus
 from mdswidget.widget.overlays.causes.cause import Cause
 from mdswidget.widget.overlays.marks import Mark

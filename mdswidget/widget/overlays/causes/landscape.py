@@ -9,7 +9,7 @@ import numpy as np
 
 from mdswidget.arrays import Floats
 from mdswidget.diagnostics.landscape import Landscape
-from mdswidget.diagnostics.relief import Relief
+from mdswidget.diagnostics.stress_grid import StressGrid
 from mdswidget.model.fits import spread
 from mdswidget.widget.focus import Focus
 from mdswidget.widget.overlays.causes.cause import Cause
@@ -82,7 +82,7 @@ class StressLandscape(Cause):
         # A crowd's landscape is smooth, and each cell of it costs a visit to every point.
         crowded = len(problem.rows) > _CROWD
         size = 120 if len(axes) == 1 else 44 if crowded else 64
-        relief = Relief(last.of(point), coordinates, coordinates[point], axes, size)
+        relief = StressGrid(last.of(point), coordinates, coordinates[point], axes, size)
         still = "the others and the monotone steps" if last.holds_steps(point) else "the others"
         moved = (
             f"{'' if fitted else 'were fitted too and '}moved{' in this plane' * (problem.k > 2)}"
@@ -104,7 +104,7 @@ class StressLandscape(Cause):
         )
 
 
-def _depth_texts(relief: Relief) -> list[str]:
+def _depth_texts(relief: StressGrid) -> list[str]:
     # One point among thousands has little say in the stress, so more digits are needed.
     rise = max(float(np.median(relief.values) - relief.values.min()), 1e-9)
     digits = int(np.clip(np.ceil(-np.log10(rise)) - 1, 1, 6))
@@ -112,7 +112,7 @@ def _depth_texts(relief: Relief) -> list[str]:
     return [f"{depth:.{max(digits, 1 + (depth < 0.01))}%}" for depth in relief.depths.tolist()]
 
 
-def _terrain(relief: Relief, width: float) -> Mark:
+def _terrain(relief: StressGrid, width: float) -> Mark:
     """Contours that fade as they rise; on a line, a band that swells where the stress is low."""
     values = relief.values
     if values.ndim == 1:

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from mdswidget.display.readout import left_out
 from mdswidget.model.live import MOST_PAIRS_LEFT_OUT, check_pair_count
-from mdswidget.widget.figures import left_out
 from mdswidget.widget.focus import Focus
 from mdswidget.widget.overlays.causes.cause import Cause
 from mdswidget.widget.overlays.marks import Mark, segments
@@ -39,8 +39,8 @@ class LeavingOut(Cause):
 
     def _brushed(self) -> None:
         live, loop = self.live, self.explorer.loop
-        brush, diagram = loop.focus.brush, loop.picture.diagram
-        if brush is None or diagram is None or not loop.picture.is_current:
+        brush, diagram = loop.focus.brush, loop.builder.diagram
+        if brush is None or diagram is None or not loop.builder.is_current:
             return
         # Thinned only far beyond the limit, so that a huge brush is counted and never listed.
         found, count = diagram.shepard.within(live.coordinates, brush, 2 * MOST_PAIRS_LEFT_OUT)

@@ -11,7 +11,7 @@ from mdswidget.diagnostics.minima import changed_sides
 from mdswidget.diagnostics.notes import counted
 from mdswidget.fitting import Problem
 from mdswidget.geometry.alignment import align
-from mdswidget.widget.extra import has_minima, is_quick_by_point
+from mdswidget.widget.component import has_minima, is_quick_by_point
 from mdswidget.widget.focus import Focus
 from mdswidget.widget.layout import length_text
 from mdswidget.widget.overlays.marks import Mark, arrows

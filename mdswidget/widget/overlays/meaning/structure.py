@@ -12,7 +12,7 @@ from mdswidget.diagnostics.notes import counted
 from mdswidget.diagnostics.outlines import COVERAGE
 from mdswidget.fitting import Problem
 from mdswidget.model import LiveMap
-from mdswidget.widget.extra import is_quick, stepped
+from mdswidget.widget.component import is_quick, stepped
 from mdswidget.widget.overlays.marks import Mark, lines, polygons, segments
 from mdswidget.widget.overlays.prepared import Placed, Prepared
 
@@ -93,7 +93,7 @@ class Clusters(Placed):
 
     def prepare(self) -> Iterator[list[Mark] | None]:
         problem = self.live.problem
-        if self._hierarchy.problem.subjects is not problem.subjects:
+        if self._hierarchy.problem.subset is not problem.subset:
             self._hierarchy = structure.Hierarchy(problem)
         yield from stepped(self._hierarchy)
         count = min(self.count.value, len(problem.rows))

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from mdswidget.arrays import Floats, Ints
+from mdswidget.data.features.feature_table import FeatureTable
 from mdswidget.data.features.scaling import stored
-from mdswidget.data.features.space import Space
 from mdswidget.diagnostics import orientation, variables
 from mdswidget.diagnostics.vectors import Vectors
 from mdswidget.fitting import Problem
 from mdswidget.model.orientation import carried
-from mdswidget.widget.extra import stepped
+from mdswidget.widget.component import stepped
 from mdswidget.widget.overlays.marks import Mark, Role, arrows, dots
 from mdswidget.widget.overlays.prepared import Placed
 from mdswidget.widget.parts import Same
@@ -105,7 +105,7 @@ class Species(Placed):
     @classmethod
     def applies(cls, problem: Problem) -> bool:
         table = problem.dataset.source
-        if not isinstance(table, Space) or not has_few_features(problem):
+        if not isinstance(table, FeatureTable) or not has_few_features(problem):
             return False
         return not (stored(table.raw) < 0).any()
 
