@@ -39,6 +39,12 @@ def read(
     color: Any = None,
     sheet: str | int | None = None,
     decimal: str | None = None,
+    columns: Any = None,
+    transpose: bool | None = None,
+    encoding: str | None = None,
+    delimiter: str | None = None,
+    header: int | None = None,
+    keep_rows: bool = False,
 ) -> Dataset:
     """Understand an array, a condensed vector, a frame or a file, or raise `InputError`.
 
@@ -63,7 +69,7 @@ def read(
     if table.values.ndim == 1:
         source, notes = _from_condensed(table, kind, labels)
     else:
-        table = without_totals(table)
+        table = table if keep_rows else without_totals(table)
         if is_name(weights) and table.has(weights):
             weights, table = _weight_column(table, weights), table.without(weights)
             kind = "distances" if kind == "auto" else kind
@@ -76,6 +82,11 @@ def read(
     dataset = Dataset(source, names, None, colors, default_color(colors), tuple(notes))
     dataset = with_options(dataset, labels, weights, str(color) if is_name(color) else color)
     return dataset if weights is not None else dataset.checked()
+
+
+def read_table(data: Any, *, sheet: str | int | None = None, decimal: str | None = None) -> Table:
+    """A frame, an array or a file with all its rows and columns, for a table of variables."""
+    return _as_vector_or_column(to_table(data, sheet, decimal), "features")
 
 
 def _as_vector_or_column(table: Table, kind: str) -> Table:

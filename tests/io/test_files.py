@@ -7,9 +7,8 @@ import pytest
 from numpy.testing import assert_array_equal
 
 from mdswidget import InputError
-from mdswidget.data import files
-from mdswidget.io import read
-from tests.data import layouts
+from mdswidget.io import files, read
+from tests.io import layouts
 
 
 def read_text(text, **options):

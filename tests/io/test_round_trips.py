@@ -13,7 +13,7 @@ from scipy.spatial.distance import squareform
 
 from mdswidget import InputError
 from mdswidget.io import read
-from tests.data import layouts
+from tests.io import layouts
 
 NAMES = [
     "Zürich",
