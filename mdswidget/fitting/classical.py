@@ -9,13 +9,13 @@ from mdswidget.arrays import Floats
 from mdswidget.compute import require_memory, run_all
 from mdswidget.geometry.eigen import dense_eigenpairs, leading_eigenpairs, prefers_dense
 from mdswidget.geometry.pair_kernels import squared_product
-from mdswidget.geometry.pairs import Pairs, power_of_two_above, rows_of
+from mdswidget.geometry.pairs import WeightedPairs, power_of_two_above, rows_of
 
 # Up to this many features, the covariance matrix is quicker than iterating.
 _MOST_COVARIED = 200
 
 
-def inner_products(pairs: Pairs, power: int = 2) -> Floats:
+def inner_products(pairs: WeightedPairs, power: int = 2) -> Floats:
     """The double-centred matrix of −δ²/2, in multiples of `pairs.unit`."""
     require_memory(
         40 * pairs.n**2, f"Decomposing the matrix of {pairs.n:,} objects", "Ask for fewer axes."
@@ -29,7 +29,7 @@ def inner_products(pairs: Pairs, power: int = 2) -> Floats:
     return matrix
 
 
-def times_squares(pairs: Pairs, vectors: Floats) -> Floats:
+def times_squares(pairs: WeightedPairs, vectors: Floats) -> Floats:
     """`vectors` times the matrix of δ², in multiples of `pairs.unit`."""
 
     def over(block: tuple[int, int, slice]) -> Floats:
@@ -41,7 +41,9 @@ def times_squares(pairs: Pairs, vectors: Floats) -> Floats:
     return np.sum(run_all(over, list(pairs.blocks(2))), axis=0)
 
 
-def _eigenpairs(pairs: Pairs, k: int, tolerance: float, sign: int = 1) -> tuple[Floats, Floats]:
+def _eigenpairs(
+    pairs: WeightedPairs, k: int, tolerance: float, sign: int = 1
+) -> tuple[Floats, Floats]:
     if prefers_dense(pairs.n, k):
         return dense_eigenpairs(sign * inner_products(pairs), k)
 
@@ -60,17 +62,17 @@ def _map(values: Floats, vectors: Floats, unit: float) -> tuple[Floats, Floats]:
         return coordinates, values * unit * unit
 
 
-def classical(pairs: Pairs, k: int, tolerance: float = 1e-9) -> tuple[Floats, Floats]:
+def classical(pairs: WeightedPairs, k: int, tolerance: float = 1e-9) -> tuple[Floats, Floats]:
     """The map of complete pairs, and its eigenvalues."""
     return _map(*_eigenpairs(pairs, k, tolerance), pairs.unit)
 
 
-def least_eigenvalue(pairs: Pairs) -> float:
+def least_eigenvalue(pairs: WeightedPairs) -> float:
     """The most negative eigenvalue, in multiples of `pairs.unit` squared."""
     return -float(_eigenpairs(pairs, 1, 1e-4, sign=-1)[0][0])
 
 
-def cailliez_constant(pairs: Pairs) -> float:
+def cailliez_constant(pairs: WeightedPairs) -> float:
     """The least constant whose addition to every pair leaves no eigenvalue negative.
 
     Cailliez (1983) has it as an eigenvalue of a matrix of order 2n. It is also the last zero of

@@ -11,7 +11,7 @@ from mdswidget.arrays import Bools, Floats, Ints, pieces
 from mdswidget.compute import run_all
 from mdswidget.fitting.curve import Steps
 from mdswidget.fitting.monotone_kernels import pool
-from mdswidget.geometry.pairs import Pairs
+from mdswidget.geometry.pairs import WeightedPairs
 from mdswidget.geometry.ranking import listed_distances
 
 # A longer run of ties is counted into cells of distance instead of sorted. Only the cell at each
@@ -46,13 +46,13 @@ def _order_ties(distances: Floats, tied: Bools) -> Ints:
     return order[np.argsort(runs.astype(np.min_scalar_type(runs[-1]))[order], kind="stable")]
 
 
-def _measured(pairs: Pairs, points: Floats, ends: Ints) -> tuple[Floats, Floats]:
+def _measured(pairs: WeightedPairs, points: Floats, ends: Ints) -> tuple[Floats, Floats]:
     weights = pairs.weights
     w = np.ones(len(ends)) if weights is None else pairs.ranking.look_up(weights, ends)
     return listed_distances(points, ends), w
 
 
-def _pool_chunk(pairs: Pairs, points: Floats, chunk: slice, primary: bool) -> Blocks:
+def _pool_chunk(pairs: WeightedPairs, points: Floats, chunk: slice, primary: bool) -> Blocks:
     ends, tied = pairs.ranking.ends[chunk], pairs.ranking.tied[chunk]
     d, w = _measured(pairs, points, ends)
     if primary and tied.any():
@@ -86,7 +86,7 @@ def _bundled(blocks: Blocks) -> Blocks:
     return Blocks(sums, masses, blocks.firsts[begins], lasts, slack, blocks.totals)
 
 
-def _tally_ties(pairs: Pairs, points: Floats, chunk: slice, primary: bool) -> Blocks:
+def _tally_ties(pairs: WeightedPairs, points: Floats, chunk: slice, primary: bool) -> Blocks:
     ends = pairs.ranking.ends[chunk]
     width = np.linalg.norm(np.ptp(points, axis=1)) / (_CELLS - 2) or 1.0
     moments = np.zeros((3, _CELLS))
@@ -108,7 +108,7 @@ def _tally_ties(pairs: Pairs, points: Floats, chunk: slice, primary: bool) -> Bl
 
 
 def fit_steps(
-    pairs: Pairs, points: Floats, unit: float, primary: bool
+    pairs: WeightedPairs, points: Floats, unit: float, primary: bool
 ) -> tuple[float, float, float, float, Steps]:
     """Raw stress, Σw, Σwd and Σwd² of a map in multiples of `unit`, and its steps."""
 

@@ -15,7 +15,7 @@ from mdswidget.fitting.monotone_kernels import (
 )
 from mdswidget.fitting.stress import Block, ScaleFreeStress
 from mdswidget.geometry.alignment import distances_between
-from mdswidget.geometry.pairs import Pairs, rows_of
+from mdswidget.geometry.pairs import WeightedPairs, rows_of
 
 _MOST_CELLS = 256
 
@@ -31,7 +31,7 @@ class RankedStress(ScaleFreeStress):
 
     cost = 12.0
 
-    def __init__(self, pairs: Pairs, primary: bool) -> None:
+    def __init__(self, pairs: WeightedPairs, primary: bool) -> None:
         super().__init__(pairs)
         self.blocks = [(0, pairs.n, slice(0, pairs.count))]
         self._primary = primary
@@ -76,7 +76,7 @@ class BinnedStress(ScaleFreeStress):
 
     cost = 6.0
 
-    def __init__(self, pairs: Pairs, primary: bool) -> None:
+    def __init__(self, pairs: WeightedPairs, primary: bool) -> None:
         super().__init__(pairs)
         self._bins = bins = pairs.bins
         self._loose = primary and bool(bins.ties.any())

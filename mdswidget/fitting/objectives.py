@@ -2,7 +2,7 @@
 
 from mdswidget.fitting.monotone import BinnedStress, RankedStress
 from mdswidget.fitting.stress import IntervalStress, RatioStress, Stress
-from mdswidget.geometry.pairs import Pairs
+from mdswidget.geometry.pairs import WeightedPairs
 
 SMALL = 60
 """Up to this many objects, whole starts are cheaper than searching point by point."""
@@ -10,7 +10,9 @@ MOST_RANKED = 20_000
 """Monotone regression during a descent is exact up to this many pairs, and on bins above."""
 
 
-def stress_objective(pairs: Pairs, model: str, ties: str, most_ranked: int = MOST_RANKED) -> Stress:
+def stress_objective(
+    pairs: WeightedPairs, model: str, ties: str, most_ranked: int = MOST_RANKED
+) -> Stress:
     if model == "ratio":
         return RatioStress(pairs)
     if model == "interval":

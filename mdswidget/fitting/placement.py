@@ -12,7 +12,7 @@ from mdswidget.fitting.lone_points import LoneStress, spread_candidates
 from mdswidget.fitting.problem import Problem
 from mdswidget.fitting.scores import score
 from mdswidget.geometry.neighbours import least_entries
-from mdswidget.geometry.pairs import Pairs, row_batches, rows_of
+from mdswidget.geometry.pairs import WeightedPairs, row_batches, rows_of
 from mdswidget.tasks import Work, finish, in_waves
 
 _CANDIDATES = 24
@@ -38,16 +38,15 @@ class Placer:
     def __init__(self, problem: Problem, anchors: Floats) -> None:
         self.problem, self.anchors = problem, anchors
         self._places = problem.subset.places
-        fit = problem.method.fit
         self._place: Callable[[Floats], Floats] = self._among_neighbours
-        if fit == "classical":
-            self._complete: Pairs = finish(problem.completing())
+        if problem.method.has_eigenvalues:
+            self._complete: WeightedPairs = finish(problem.completing())
             self._place = self._by_projection
             self._unit = self._complete.unit
             n = len(anchors)
             self._mean_squares = times_squares(self._complete, np.full((1, n), 1 / n))[0]
             self._projector = np.linalg.pinv((anchors - anchors.mean(axis=0)) / self._unit, 1e-7)
-        elif fit == "stress":
+        elif problem.method.minimises_stress:
             self._place = self._by_least_stress
             self._unit = problem.pairs.unit
             self._score = score(problem.pairs, anchors, problem.method.model, problem.settings.ties)

@@ -1,5 +1,6 @@
 """Data and settings together, and the dissimilarities that they call for."""
 
+from copy import copy
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
@@ -11,11 +12,11 @@ from mdswidget.compute import require_memory
 from mdswidget.data import Dataset
 from mdswidget.errors import InputError
 from mdswidget.fitting.classical import cailliez_constant
-from mdswidget.fitting.methods import METHODS
-from mdswidget.fitting.settings import MOST_FOR_TSNE, Settings, checked
+from mdswidget.fitting.method import METHODS
+from mdswidget.fitting.settings import Settings, checked
 from mdswidget.fitting.subset import FittedSubset, paths_in
 from mdswidget.geometry.neighbours import Graph
-from mdswidget.geometry.pairs import Pairs
+from mdswidget.geometry.pairs import WeightedPairs
 from mdswidget.tasks import Update, Work, finish
 
 # Bytes a pair: the dissimilarity, and the working copies and rankings of the costliest stage.
@@ -52,7 +53,7 @@ class Problem:
         self.subset = subset
         self.rows: Ints = subset.rows
         """The objects that are fitted. The others are placed on their map."""
-        self._pairs: Pairs | None = None
+        self._pairs: WeightedPairs | None = None
         self.added_constant = 0.0
         """Cailliez's, known once the pairs are."""
 
@@ -65,6 +66,12 @@ class Problem:
                 other.graph = self.graph
         return other
 
+    def with_dataset(self, dataset: Dataset) -> Problem:
+        """The same problem and all its work, for the same dissimilarities with other variables."""
+        other = copy(self)
+        other.dataset = dataset
+        return other
+
     @property
     def _distance_key(self) -> tuple[object, ...]:
         method, settings = self.method, self.settings
@@ -74,7 +81,7 @@ class Problem:
     @property
     def corrected(self) -> bool:
         """Whether Cailliez's constant is added, which only classical scaling has a use for."""
-        return self.settings.cailliez and self.settings.method == "classical"
+        return self.settings.cailliez and "cailliez" in self.method.options
 
     @property
     def has_landmarks(self) -> bool:
@@ -135,7 +142,7 @@ class Problem:
             graph, lengths=graph.lengths / np.sqrt(self.spacing)[graph.edges].prod(axis=1)
         )
 
-    def measuring(self) -> Work[Pairs]:
+    def measuring(self) -> Work[WeightedPairs]:
         """`pairs`, a little at a time."""
         if self._pairs is not None:
             return self._pairs
@@ -143,7 +150,7 @@ class Problem:
         if self.method.uses_graph:
             yield Update("Finding neighbours", 0.0)
             paths = yield from paths_in(self.walked_graph, "Finding shortest paths")
-            self._pairs = Pairs(subset.n, paths, subset.weights)
+            self._pairs = WeightedPairs(subset.n, paths, subset.weights)
         elif self.method.reciprocal_weights:
             self._pairs = subset.direct.weighted_by_reciprocal()
         elif self.corrected:
@@ -155,11 +162,11 @@ class Problem:
         return self._pairs
 
     @property
-    def pairs(self) -> Pairs:
+    def pairs(self) -> WeightedPairs:
         """What the map of `rows` is fitted to and measured against."""
         return finish(self.measuring())
 
-    def completing(self) -> Work[Pairs]:
+    def completing(self) -> Work[WeightedPairs]:
         """`pairs` with a value for every pair, which classical scaling needs."""
         pairs = yield from self.measuring()
         if self.method.uses_graph or self.subset.all_observed:
@@ -168,10 +175,4 @@ class Problem:
 
 
 def offered_methods(problem: Problem) -> list[str]:
-    dataset = problem.dataset
-    return [
-        name
-        for name, method in METHODS.items()
-        if (dataset.euclidean or not method.needs_features)
-        and (dataset.n <= MOST_FOR_TSNE or not method.uses_perplexity)
-    ]
+    return [name for name, method in METHODS.items() if not method.refusal(problem.dataset)]

@@ -8,10 +8,10 @@ from numpy.typing import ArrayLike
 
 from mdswidget.arrays import Floats
 from mdswidget.compute import serial_blas
-from mdswidget.fitting import tsne
 from mdswidget.fitting.constraints import Constrained, Constraint, Held, Together
 from mdswidget.fitting.curve import Curve
 from mdswidget.fitting.descent import Descent, Objective
+from mdswidget.fitting.methods import tsne
 from mdswidget.fitting.objectives import stress_objective, tolerance_for
 from mdswidget.fitting.placement import with_the_rest
 from mdswidget.fitting.problem import Problem
@@ -31,7 +31,7 @@ class Relaxation:
         self._stress = stress_objective(pairs, method.model, problem.settings.ties)
         self._objective: Objective = self._stress
         self._unit, self._tolerance = pairs.unit, tolerance_for(pairs.n)
-        if method.fit == "tsne":
+        if method.iterative and not method.minimises_stress:
             self._objective, self._unit = tsne.Divergence(problem), 1.0
             self._tolerance = tsne.TOLERANCE
         self._free = np.ones(problem.dataset.n, bool)

@@ -8,7 +8,7 @@ from mdswidget.arrays import Floats
 from mdswidget.compute import run_all
 from mdswidget.fitting.curve import Curve, Line, least_squares, moments_of
 from mdswidget.fitting.exact_steps import fit_steps
-from mdswidget.geometry.pairs import Pairs, power_of_two_above
+from mdswidget.geometry.pairs import WeightedPairs, power_of_two_above
 
 MODELS = ("ratio", "interval", "ordinal")
 # Kruskal's words, each up to a value of formula 1.
@@ -33,7 +33,7 @@ def normalised(coordinates: Floats) -> tuple[Floats, float]:
     return np.ascontiguousarray(coordinates.T) / unit, unit
 
 
-def score(pairs: Pairs, coordinates: Floats, model: str, ties: str = "primary") -> Score:
+def score(pairs: WeightedPairs, coordinates: Floats, model: str, ties: str = "primary") -> Score:
     points, unit = normalised(coordinates)
     curve: Curve
     if model == "ordinal":
@@ -49,7 +49,7 @@ def score(pairs: Pairs, coordinates: Floats, model: str, ties: str = "primary") 
 
 
 def _fit_line(
-    pairs: Pairs, points: Floats, unit: float, with_offset: bool
+    pairs: WeightedPairs, points: Floats, unit: float, with_offset: bool
 ) -> tuple[float, float, float, float, Curve]:
     origin = pairs.extent[0] if with_offset else 0.0
     blocks = list(pairs.small_blocks())
@@ -79,7 +79,7 @@ def _fit_line(
     return raw, float(moments[0]), float(moments[3]), float(moments[5]), line
 
 
-def point_shares(pairs: Pairs, coordinates: Floats, curve: Curve) -> Floats:
+def point_shares(pairs: WeightedPairs, coordinates: Floats, curve: Curve) -> Floats:
     """Each point's share of raw stress; equal shares when there is none."""
     points, unit = normalised(coordinates)
 

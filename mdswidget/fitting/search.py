@@ -1,44 +1,46 @@
-"""A whole fit, from nothing to the best map, that can be run a slice at a time."""
+"""A whole fit, from nothing to the best map, as work for a `Task`."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from time import perf_counter
 
 import numpy as np
 
 from mdswidget.arrays import Floats
 from mdswidget.compute import serial_blas
-from mdswidget.fitting.classical import classical, principal_components
-from mdswidget.fitting.least_stress import least_stress
+from mdswidget.fitting.classical import principal_components
 from mdswidget.fitting.placement import with_the_rest
 from mdswidget.fitting.problem import Problem
 from mdswidget.fitting.report import Report
-from mdswidget.fitting.tsne import least_divergence
 from mdswidget.geometry.alignment import on_principal_axes, with_fixed_signs
-from mdswidget.tasks import Update, Work, finish, staged
-
-
-def _classical(problem: Problem, warm: Floats | None) -> Work[tuple[Floats, Report]]:
-    if problem.by_components:
-        coordinates, values = principal_components(problem.subset.dataset.features, problem.k)
-    else:
-        pairs = yield from staged(problem.completing(), 0, 0.8)
-        yield Update("Finding the axes", 0.8)
-        coordinates, values = classical(pairs, problem.k)
-    return with_fixed_signs(coordinates), Report(eigenvalues=values)
-
-
-_FITS = {"classical": _classical, "stress": least_stress, "tsne": least_divergence}
+from mdswidget.tasks import Update, Work, finish, relayed, staged
 
 
 def fitting(problem: Problem, warm: Floats | None = None) -> Work[tuple[Floats, Report]]:
-    """The map of all the objects: centred, on its principal axes."""
+    """The map of all the objects, centred and on its principal axes, and how the fit went.
+
+    `warm`, such as the map before, gives a first picture sooner and is one more start. An update's
+    `best` gives the map of all the objects so far; with landmarks there is none until the end.
+    """
     method = problem.method
     if problem.components_of_all:
         coordinates, values = principal_components(problem.dataset.features, problem.k)
         return with_fixed_signs(coordinates), Report(eigenvalues=values)
-    share = 0.3 if problem.has_landmarks else 1.0
-    anchors, report = yield from staged(_FITS[method.fit](problem, warm), 0, share)
-    coordinates = yield from staged(with_the_rest(problem, anchors), share, 1)
+
+    def of_all(update: Update) -> Update:
+        if (best := update.best) is None:
+            return update
+        if problem.has_landmarks:
+            return replace(update, best=None)
+        return replace(update, best=lambda: finish(with_the_rest(problem, best())))
+
+    work = method.find_map(problem, warm)
+    if len(problem.rows) == problem.dataset.n:
+        coordinates, report = yield from work
+    else:
+        share = 0.3 if problem.has_landmarks else 1.0
+        anchors, report = yield from staged(relayed(work, of_all), 0, share)
+        coordinates = yield from staged(with_the_rest(problem, anchors), share, 1)
     if method.iterative or problem.has_landmarks:
         coordinates = on_principal_axes(coordinates)
     return coordinates, report
@@ -86,6 +88,6 @@ class Search:
     def coordinates(self) -> Floats | None:
         """The best map so far. With landmarks there is none until every object has its place."""
         if self._best is not None and not self.problem.has_landmarks:
-            self._coordinates = finish(with_the_rest(self.problem, self._best()))
+            self._coordinates = self._best()
             self._best = None
         return self._coordinates

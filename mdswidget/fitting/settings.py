@@ -7,7 +7,7 @@ from typing import Any
 
 from mdswidget.data import Dataset
 from mdswidget.errors import InputError, check_choice
-from mdswidget.fitting.methods import METHODS
+from mdswidget.fitting.method import method_named
 
 MOST_EXACT = 10_000
 """Feature tables with more rows are fitted through landmarks."""
@@ -59,23 +59,11 @@ def _landmarks(landmarks: int | None, dataset: Dataset) -> int | None:
     return min(whole_number("landmarks", landmarks, 3, inf), dataset.n)
 
 
-def _check_method(method: str, dataset: Dataset) -> None:
-    check_choice("method", method, METHODS)
-    if METHODS[method].needs_features and not dataset.euclidean:
-        raise InputError(
-            "PCA needs a table of features with no missing values, under the Euclidean metric. "
-            'For any other dissimilarities, method="classical" is its counterpart.'
-        )
-    if METHODS[method].fit == "tsne" and dataset.n > MOST_FOR_TSNE:
-        raise InputError(
-            f"t-SNE here is exact and takes up to {MOST_FOR_TSNE:,} objects, not {dataset.n:,}. "
-            "Fit a sample of them, or make the map with openTSNE or UMAP and explore that."
-        )
-
-
 def checked(settings: Settings, dataset: Dataset) -> Settings:
     """The settings with their defaults filled in, or an `InputError`."""
-    _check_method(settings.method, dataset)
+    method = method_named(settings.method)
+    if refusal := method.refusal(dataset):
+        raise InputError(refusal)
     check_choice("ties", settings.ties, ("primary", "secondary"))
     landmarks = _landmarks(settings.landmarks, dataset)
     n = min(dataset.n - len(settings.omitted_points), landmarks or dataset.n)
@@ -102,6 +90,7 @@ def checked(settings: Settings, dataset: Dataset) -> Settings:
     n_init = settings.n_init
     return replace(
         settings,
+        method=method.name,
         n_components=below_n("n_components", 2),
         n_neighbors=below_n("n_neighbors", min(10, max(2, n // 4))),
         radius=None if settings.radius is None else _positive("radius", settings.radius),

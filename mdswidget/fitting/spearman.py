@@ -5,7 +5,7 @@ import numpy as np
 from mdswidget.arrays import Bools, Floats, Ints, pieces
 from mdswidget.compute import run_all
 from mdswidget.fitting.scores import normalised
-from mdswidget.geometry.pairs import Pairs
+from mdswidget.geometry.pairs import WeightedPairs
 from mdswidget.geometry.ranking import listed_distances, taken
 
 _BAND_SIZE, _MOST_BANDS = 200_000, 128
@@ -29,7 +29,7 @@ def _midranks(positions: Ints, begins: Ints, ends: Ints) -> Floats:
     return ranks
 
 
-def spearman(pairs: Pairs, coordinates: Floats) -> float:
+def spearman(pairs: WeightedPairs, coordinates: Floats) -> float:
     """The pairs are in order of dissimilarity already; distances are sorted a band at a time."""
     ranking, (points, _) = pairs.ranking, normalised(coordinates)
     count = len(ranking.ends)

@@ -1,6 +1,6 @@
 """Stress as an objective for the descent, with disparities on a line.
 
-Maps are in multiples of `Pairs.unit`. Gradients are scaled so that one `step_sizes` along them is
+Maps are in multiples of the pairs' unit. One `step_sizes` along the gradient is
 the Guttman transform.
 """
 
@@ -14,7 +14,7 @@ from mdswidget.compute import run_all, shares
 from mdswidget.fitting.curve import Curve, Line, least_squares, moments_of
 from mdswidget.geometry.neighbours import Rows
 from mdswidget.geometry.pair_kernels import distance_pass, stress_pass
-from mdswidget.geometry.pairs import Pairs, rows_of
+from mdswidget.geometry.pairs import WeightedPairs, rows_of
 
 Block = tuple[int, int, slice]
 
@@ -25,7 +25,7 @@ class Stress:
     cost = 1.0
     """The time per pair of one evaluation, relative to the ratio model's."""
 
-    def __init__(self, pairs: Pairs) -> None:
+    def __init__(self, pairs: WeightedPairs) -> None:
         self.pairs = pairs
         self.weights = pairs.working_weights
         self.mass = float(pairs.weight_totals.sum() / 2)
@@ -81,7 +81,7 @@ class Stress:
 class RatioStress(Stress):
     """Σw(d − δ)². Its minima are those of formula 1, and are in the units of the input."""
 
-    def __init__(self, pairs: Pairs) -> None:
+    def __init__(self, pairs: WeightedPairs) -> None:
         super().__init__(pairs)
         self._targets = pairs.converted(pairs.values, 1 / pairs.unit)[None]
         self._line = np.array([[0.0, 1.0]])
@@ -152,7 +152,7 @@ class ScaleFreeStress(Stress):
 class IntervalStress(ScaleFreeStress):
     cost = 3.0
 
-    def __init__(self, pairs: Pairs) -> None:
+    def __init__(self, pairs: WeightedPairs) -> None:
         super().__init__(pairs)
         # Centred, so that float32 can tell the slope from the offset.
         self._middle = sum(pairs.extent) / 2 / pairs.unit

@@ -10,7 +10,7 @@ from mdswidget.errors import InputError, name_some
 from mdswidget.fitting.settings import Settings
 from mdswidget.geometry.geodesics import geodesics
 from mdswidget.geometry.neighbours import Graph, least_connecting_k, nearest
-from mdswidget.geometry.pairs import Pairs, rows_of
+from mdswidget.geometry.pairs import WeightedPairs, rows_of
 from mdswidget.tasks import Update, Work, finish, relayed
 
 # Missing pairs are filled from a graph of at most about this many observed ones, the shortest.
@@ -55,7 +55,7 @@ class FittedSubset:
         self.dataset = whole if self.n == whole.n else whole.subset(self.rows)
         self._omitted = self.positions_of(settings.omitted_pairs)
         self._nearest: tuple[Ints, Floats] = np.empty((self.n, 0), int), np.empty((self.n, 0))
-        self._filled: Pairs | None = None
+        self._filled: WeightedPairs | None = None
         if settings.omitted_points or settings.omitted_pairs:
             self._check_what_is_left()
 
@@ -94,9 +94,9 @@ class FittedSubset:
         return weights
 
     @cached_property
-    def direct(self) -> Pairs:
+    def direct(self) -> WeightedPairs:
         data = self.dataset
-        return Pairs(self.n, data.dissimilarities, self.weights, data.complete)
+        return WeightedPairs(self.n, data.dissimilarities, self.weights, data.complete)
 
     @property
     def all_observed(self) -> bool:
@@ -133,7 +133,7 @@ class FittedSubset:
             self.block, self.places, *self.nearest(min(self.n - 1, _NEIGHBOURS_KEPT))
         )
 
-    def filling(self) -> Work[Pairs]:
+    def filling(self) -> Work[WeightedPairs]:
         """The direct pairs, with shortest paths in place of unobserved ones."""
         direct = self.direct
         if self.all_observed or direct.weights is None:
@@ -143,9 +143,9 @@ class FittedSubset:
             graph = Graph.of_neighbours(*self.nearest(k)).joined(self.block, self.places)
             paths = yield from paths_in(graph, "Filling in the missing pairs")
             np.copyto(paths, direct.values, where=direct.weights > 0)
-            self._filled = Pairs(self.n, paths)
+            self._filled = WeightedPairs(self.n, paths)
         return self._filled
 
     @property
-    def filled(self) -> Pairs:
+    def filled(self) -> WeightedPairs:
         return finish(self.filling())

@@ -46,7 +46,7 @@ def _square(values: Floats, n: int) -> Floats:
     return square + square.T
 
 
-class Pairs:
+class WeightedPairs:
     """Condensed dissimilarities, NaN where missing, with their weights, if any."""
 
     def __init__(
@@ -180,7 +180,7 @@ class Pairs:
             first[copies[differ]] = copies[differ]
         return first if (first != np.arange(self.n)).any() else None
 
-    def by_rank(self) -> Pairs:
+    def by_rank(self) -> WeightedPairs:
         """In the same order, but spread as distances in a round cloud are (Rayleigh's law).
 
         They are the same for any increasing function of the dissimilarities, however skewed.
@@ -191,17 +191,17 @@ class Pairs:
             lambda block: levels.take(self.bins.codes[block[2]], out=values[block[2]], mode="clip"),
             list(self.small_blocks()),
         )
-        ranked = Pairs(self.n, values, self.weights)
+        ranked = WeightedPairs(self.n, values, self.weights)
         ranked.unit = 1.0
         return ranked
 
-    def plus(self, constant: float) -> Pairs:
+    def plus(self, constant: float) -> WeightedPairs:
         if not constant:
             return self
         complete = self.values is self.dissimilarities
-        return Pairs(self.n, self.dissimilarities + constant, self.weights, complete)
+        return WeightedPairs(self.n, self.dissimilarities + constant, self.weights, complete)
 
-    def weighted_by_reciprocal(self) -> Pairs:
+    def weighted_by_reciprocal(self) -> WeightedPairs:
         """Sammon's weights. Identical objects count as much as the closest that differ."""
         floor = self.extent[0] or self.values.min(where=self.values > 0, initial=np.inf)
         # Among this many pairs float32's rounding averages out, and 10,000 objects fit in 1 GB.
@@ -209,4 +209,9 @@ class Pairs:
         weights = np.empty(self.count, np.float32 if single else float)
         np.maximum(self.values, max(floor, 1e-9 * self.extent[1]), out=weights, casting="same_kind")
         np.divide(1.0 if self.weights is None else self.weights, weights, out=weights)
-        return Pairs(self.n, self.dissimilarities, weights, self.values is self.dissimilarities)
+        return WeightedPairs(
+            self.n, self.dissimilarities, weights, self.values is self.dissimilarities
+        )
+
+
+Pairs = WeightedPairs

@@ -8,8 +8,8 @@ from scipy.spatial.distance import pdist
 from benchmarks import scorer
 from mdswidget.api import prepare
 from mdswidget.fitting.descent import Descent
+from mdswidget.fitting.methods.tsne import Divergence
 from mdswidget.fitting.objectives import stress_objective
-from mdswidget.fitting.tsne import Divergence
 
 ONLY = np.zeros(1, int)
 CASES = [

@@ -6,9 +6,11 @@ import numpy as np
 
 from mdswidget.arrays import Floats, Ints
 from mdswidget.compute import kernel, row_blocks, run_all
+from mdswidget.data import Dataset
 from mdswidget.fitting import starts
 from mdswidget.fitting.constraints import Constrained, Together
 from mdswidget.fitting.descent import REASONS, Descent, Objective
+from mdswidget.fitting.method import Method
 from mdswidget.fitting.problem import Problem
 from mdswidget.fitting.report import Report
 from mdswidget.geometry.pair_kernels import repulsion_pass
@@ -17,6 +19,7 @@ from mdswidget.tasks import Update, Work
 # (exaggeration of the attraction, most steps). Strong attraction first lets clusters gather.
 _SCHEDULE = ((12.0, 20), (4.0, 40), (1.0, 400))
 TOLERANCE = 2e-5
+_MOST_OBJECTS = 10_000
 
 
 def neighbour_probabilities(lengths: Floats, perplexity: float) -> Floats:
@@ -142,3 +145,29 @@ def least_divergence(problem: Problem, warm: Floats | None) -> Work[tuple[Floats
         points = objective.constraint.allowed(points)
     reason = REASONS[descent.status[0]]
     return points.T, Report(starts=1, reason=reason, divergence=float(descent.values[0]))
+
+
+def _too_many(dataset: Dataset) -> str | None:
+    if dataset.n <= _MOST_OBJECTS:
+        return None
+    return (
+        f"t-SNE here is exact and takes up to {_MOST_OBJECTS:,} objects, not {dataset.n:,}. "
+        "Fit a sample of them, or make the map with openTSNE or UMAP and explore that."
+    )
+
+
+DEFINED = (
+    Method(
+        name="tsne",
+        title="t-SNE",
+        position=90,
+        aliases=("t-sne",),
+        find_map=least_divergence,
+        objective=Divergence,
+        headline="trustworthiness",
+        options=frozenset({"perplexity", "init"}),
+        continues_from_map=True,
+        refusal=_too_many,
+        detail=lambda problem: f"perplexity {problem.settings.perplexity:g}",
+    ),
+)

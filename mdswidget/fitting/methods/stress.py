@@ -1,0 +1,31 @@
+"""The methods that minimise stress."""
+
+from functools import partial
+
+from mdswidget.fitting.least_stress import least_stress
+from mdswidget.fitting.method import Method
+from mdswidget.fitting.objectives import stress_objective
+
+_STARTS = frozenset({"init", "n_init"})
+_by_stress = partial(
+    Method,
+    find_map=least_stress,
+    objective=lambda p: stress_objective(p.pairs, p.method.model, p.settings.ties),
+    minimises_stress=True,
+    options=_STARTS,
+)
+
+DEFINED = (
+    _by_stress(name="metric", title="Metric MDS", position=10),
+    _by_stress(
+        name="nonmetric",
+        title="Non-metric MDS",
+        position=20,
+        aliases=("nmds", "non-metric"),
+        model="ordinal",
+        options=_STARTS | {"ties"},
+        detail=lambda problem: f"{problem.settings.ties} ties",
+    ),
+    _by_stress(name="interval", title="Interval MDS", position=30, model="interval"),
+    _by_stress(name="sammon", title="Sammon mapping", position=40, reciprocal_weights=True),
+)
