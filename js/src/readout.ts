@@ -1,7 +1,7 @@
 /** The lines under the plots: stress, work in progress, errors, captions and notes. */
 
-import { element, onNewList, setText } from "./dom";
-import type { Store } from "./store";
+import { element, onNewList, setText } from "./dom.ts";
+import type { Store } from "./store.ts";
 
 const STALLED = "Waiting for the kernel, which is busy or not connected";
 
@@ -33,7 +33,10 @@ export class Readout {
     ),
   );
 
-  constructor(private readonly store: Store) {
+  private readonly store: Store;
+
+  constructor(store: Store) {
+    this.store = store;
     this.error.setAttribute("role", "alert");
     this.bar.setAttribute("aria-label", "Progress of the fit");
   }

@@ -1,8 +1,8 @@
 /** What every view of one widget shows: Python's last word, and the pointer's since then. */
 
-import { type Host, Link, type Receiver, type Traffic } from "./link/link";
-import type { Frame, Layer, Parts, Region, Scene, Status } from "./link/messages";
-import { multiply } from "./plots/configuration/turning";
+import { FrameLoop, type Receiver, type Traffic } from "./link/loop.ts";
+import type { Backend, Frame, Layer, Parts, Region, Scene, Status } from "./link/messages.ts";
+import { multiply } from "./plots/configuration/turning.ts";
 
 export interface Pair {
   first: number;
@@ -19,7 +19,7 @@ export interface Hold {
 }
 
 export class Store implements Receiver {
-  readonly link: Link;
+  readonly loop: FrameLoop;
   scene!: Scene;
   parts: Partial<Parts> = {};
   layers = new Map<string, Layer>();
@@ -35,9 +35,9 @@ export class Store implements Receiver {
   private serial = -1;
   private readonly listeners = new Set<() => void>();
 
-  constructor(host: Host) {
-    this.link = new Link(host, this);
-    this.link.start();
+  constructor(backend: Backend) {
+    this.loop = new FrameLoop(backend, this);
+    this.loop.start();
   }
 
   subscribe(listener: () => void): () => void {
@@ -116,7 +116,7 @@ export class Store implements Receiver {
   hover(point: number | null): void {
     if (point === this.hovered) return;
     this.hovered = point;
-    this.link.send({ type: "hover", point });
+    this.loop.send({ type: "hover", point });
     this.changed();
   }
 
@@ -124,37 +124,37 @@ export class Store implements Receiver {
     if (target === this.pointedAt) return;
     this.pointedAt = target;
     if (target !== null && typeof target === "object") {
-      this.link.send({ type: "probe", region: target });
+      this.loop.send({ type: "probe", region: target });
     } else {
       const { pair } = this;
-      this.link.send({ type: "pair", pair: pair && [pair.first, pair.second] });
+      this.loop.send({ type: "pair", pair: pair && [pair.first, pair.second] });
     }
     this.changed();
   }
 
   setBrush(region: Region | null): void {
     this.brush = region;
-    this.link.send({ type: "brush", region });
+    this.loop.send({ type: "brush", region });
     this.changed();
   }
 
   select(points: Iterable<number>): void {
     this.parts.selected = Int32Array.from(new Set(points));
-    this.link.send({ type: "select", points: this.parts.selected });
+    this.loop.send({ type: "select", points: this.parts.selected });
     this.changed();
   }
 
   drag(point: number, position: number[]): void {
     const group = this.selected.includes(point) ? this.selected : [point];
     this.hold = { point, group, position };
-    this.link.send({ type: "hold", point, position });
+    this.loop.send({ type: "hold", point, position });
     this.changed();
   }
 
   /** The points stay where they were dropped until a frame has them there. */
   drop(): void {
     const dropped = this.hold;
-    this.link.send({ type: "drop" }, () => {
+    this.loop.send({ type: "drop" }, () => {
       if (this.hold === dropped) this.hold = null;
       this.changed();
     });
@@ -168,7 +168,7 @@ export class Store implements Receiver {
   turn(matrix: number[]): void {
     this.turning = null;
     this.turns.push(matrix);
-    this.link.send({ type: "turn", matrix }, () => {
+    this.loop.send({ type: "turn", matrix }, () => {
       this.turns = this.turns.filter((turn) => turn !== matrix);
       this.changed();
     });

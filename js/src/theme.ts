@@ -2,7 +2,7 @@
 
 import { hsl } from "d3-color";
 import { interpolateViridis } from "d3-scale-chromatic";
-import type { Coloring, Role } from "./link/messages";
+import type { Coloring, Role } from "./link/messages.ts";
 
 export interface Theme extends Record<Role, string> {
   background: string;

@@ -10,48 +10,23 @@ import numpy as np
 from mdswidget.arrays import Floats, Ints
 from mdswidget.data import Dataset
 from mdswidget.diagnostics.shepard import PairList, Region
+from mdswidget.display.codec import Message as Message
+from mdswidget.display.codec import pack as pack
 from mdswidget.fitting import Curve, Problem
 from mdswidget.model import State
-
-Message = dict[str, Any]
 
 _RAMP_STEPS = 64
 _MOST_CURVE_POINTS = 600
 
 
-def _float_type(values: Floats) -> str:
-    """Half the bytes, unless the numbers would overflow or vanish in them."""
-    largest = float(np.abs(values).max(initial=0))
-    return "float64" if largest > 1e30 or 0 < largest < 1e-30 else "float32"
-
-
-def pack(message: Any) -> Message:
-    """JSON as `content`, with its arrays taken out as `buffers`."""
-    buffers: list[bytes] = []
-
-    def visit(value: Any) -> Any:
-        if isinstance(value, np.ndarray):
-            name = _float_type(value) if value.dtype.kind == "f" else "int32"
-            name = "uint8" if value.dtype == np.uint8 else name
-            buffers.append(value.astype(np.dtype(name).newbyteorder("<"), copy=False).tobytes())
-            return {"$array": [name, len(buffers) - 1]}
-        if isinstance(value, dict):
-            return {key: visit(item) for key, item in value.items()}
-        if isinstance(value, list | tuple):
-            return [visit(item) for item in value]
-        return value.item() if isinstance(value, np.generic) else value
-
-    return {"content": visit(message), "buffers": buffers}
-
-
 def scene(dataset: Dataset, color: str | None, offline: str | None = None) -> Message:
-    """With `offline`, the browser sends nothing, and answers a drag with that sentence."""
+    """With `offline`, the browser answers a drag with that sentence."""
     numbered = dataset.labels == range(dataset.n)
     return {
         "count": dataset.n,
         "labels": None if numbered else [str(label) for label in dataset.labels],
         "coloring": None if color is None else coloring(color, dataset.colors[color]),
-        "offline": offline,
+        "locked": offline,
     }
 
 

@@ -1,21 +1,24 @@
-"""The anywidget that holds both plots and the lines under them."""
+"""The widget that holds the plots and the read-out. Mirrors js/src/link/canvas.ts."""
 
-import anywidget
-from traitlets import Any, Unicode
+from collections.abc import Callable
 
-from mdswidget.display.bundle import bundle
-from mdswidget.display.messages import Message, pack
+from traitlets import Any
+
+from mdswidget.display.codec import Message, pack, unpack
+from mdswidget.widget.channel import Channel
 
 
-class Canvas(anywidget.AnyWidget):
-    # A string, since with a Path anywidget watches the file and never frees the widget.
-    _esm = Unicode().tag(sync=True)
-    scene = Any().tag(sync=True)
-    settled = Any(None).tag(sync=True)
-    """The last frame at rest, whole: messages are not saved with a notebook, and traits are."""
+class Canvas(Channel):
+    scene = Any(help="What does not change as the map moves, packed.").tag(sync=True)
+    settled = Any(
+        None, help="The last frame at rest, whole: a notebook saves traits, and not messages."
+    ).tag(sync=True)
 
     def __init__(self, scene: Message) -> None:
-        super().__init__(_esm=bundle(), scene=pack(scene))
+        super().__init__(scene=pack(scene))
 
     def post(self, message: Message) -> None:
         self.send(**pack(message))
+
+    def on_request(self, answer: Callable[[Message], None]) -> None:
+        self.on_msg(lambda _, content, buffers: answer(unpack(content, buffers)))

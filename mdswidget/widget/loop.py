@@ -50,7 +50,7 @@ class FrameLoop:
         self._watched = False
         self._at_rest: object = None
         self._unsaved = False
-        self.canvas.on_msg(lambda _, request, buffers: self.answer(request))
+        self.canvas.on_request(self.answer)
 
     def _outlook(self) -> object:
         """All that a frame depends on, besides the pointer."""

@@ -1,19 +1,14 @@
 import json
 import time
 
-import numpy as np
 import pytest
 
 import mdswidget as mds
+from mdswidget.display import codec
 
 
 def unpack(content, buffers):
-    def restore(value):
-        if "$array" in value:
-            return np.frombuffer(buffers[value["$array"][1]], value["$array"][0])
-        return value
-
-    return json.loads(json.dumps(content, allow_nan=False), object_hook=restore)
+    return codec.unpack(json.loads(json.dumps(content, allow_nan=False)), buffers)
 
 
 class Screen:

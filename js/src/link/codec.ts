@@ -1,4 +1,10 @@
-/** Arrays travel as binary buffers, and the JSON beside them says where each belongs. */
+/**
+ * Arrays travel as binary buffers, and the JSON beside them says where each belongs.
+ * Mirrors mdswidget/display/codec.py.
+ */
+
+/** Rows are sent as one bit each from this many on, since Jupyter takes at most 10 MiB. */
+const MOST_LISTED = 100_000;
 
 export interface Packed {
   content: unknown;
@@ -27,7 +33,15 @@ export function unpack<T>({ content, buffers }: Packed): T {
   return visit(content) as T;
 }
 
-export function toJson(value: unknown): unknown {
-  const plain = (_: string, item: unknown) => (item instanceof Int32Array ? [...item] : item);
-  return JSON.parse(JSON.stringify(value, plain));
+/** A long list of rows arrives in ascending order. */
+export function pack(message: unknown): { content: unknown; buffers: ArrayBuffer[] } {
+  const buffers: ArrayBuffer[] = [];
+  const replace = (_: string, value: unknown) => {
+    if (!(value instanceof Int32Array)) return value;
+    if (value.length <= MOST_LISTED) return [...value];
+    const bits = new Uint8Array((value.reduce((a, b) => Math.max(a, b)) >> 3) + 1);
+    for (const row of value) bits[row >> 3] |= 128 >> (row & 7);
+    return { $array: ["bits", buffers.push(bits.buffer) - 1] };
+  };
+  return { content: JSON.parse(JSON.stringify(message, replace)), buffers };
 }

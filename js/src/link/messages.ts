@@ -1,4 +1,4 @@
-/** What the browser and Python say to each other. Mirrors mdswidget/widget/messages.py. */
+/** What the browser and Python say to each other. Mirrors mdswidget/display/messages.py. */
 
 export type Range = [low: number, high: number];
 /** A rectangle of the Shepard diagram, in the units of its axes. */
@@ -14,8 +14,8 @@ export interface Scene {
   /** Null when the objects are known only by their row numbers. */
   labels: string[] | null;
   coloring: Coloring | null;
-  /** Set when there is no kernel: nothing is sent, and a drag shows this sentence. */
-  offline: string | null;
+  /** Set where points cannot be moved: a drag shows this sentence. */
+  locked: string | null;
 }
 
 export interface MapPart {
@@ -114,7 +114,7 @@ export interface Frame {
 export type Input =
   | { type: "hold"; point: number; position: number[] }
   | { type: "drop" }
-  | { type: "release"; points: number[] | null }
+  | { type: "release"; points: Int32Array | null }
   | { type: "select"; points: Int32Array }
   | { type: "turn"; matrix: number[] }
   | { type: "undo" }
@@ -143,4 +143,21 @@ export interface Reply {
   next: number | null;
 }
 
-export type Message = Reply | { type: "wake" } | { type: "status"; status: Status };
+export type Message =
+  | Reply
+  | { type: "scene"; scene: Scene }
+  /** A whole frame that nobody asked for, as a saved notebook holds. */
+  | { type: "settled"; frame: Frame }
+  /** There is news, so a frame is worth asking for. */
+  | { type: "wake" }
+  | { type: "status"; status: Status }
+  /** No request will be answered again. */
+  | { type: "gone" };
+
+/** What computes the frames: the kernel, or the solver in an exported page. */
+export interface Backend {
+  /** Each request gets a reply, in order. */
+  send(request: Request): void;
+  /** Passes on the scene at once, and every message after it. */
+  listen(receive: (message: Message) => void): void;
+}

@@ -1,7 +1,7 @@
 /** Which pairs the pointer means. Among dots it is a hit test; in a density Python answers. */
 
-import type { Pairs } from "../link/messages";
-import type { Store } from "../store";
+import type { Pairs } from "../link/messages.ts";
+import type { Store } from "../store.ts";
 
 export interface Chosen {
   pairs: Pairs;

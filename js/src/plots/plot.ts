@@ -1,8 +1,8 @@
 /** What the two plots share: a sharp canvas, redrawn only on need, a heading and a tooltip. */
 
-import { element, setText, watchValues } from "../dom";
-import type { Store } from "../store";
-import type { Theme } from "../theme";
+import { element, setText, watchValues } from "../dom.ts";
+import type { Store } from "../store.ts";
+import type { Theme } from "../theme.ts";
 
 export type Spot = [x: number, y: number];
 export type Pen = CanvasRenderingContext2D;
@@ -49,6 +49,7 @@ export function writeText(pen: Pen, theme: Theme, text: string, [x, y]: Spot, co
 export abstract class Plot {
   readonly canvas = element("canvas", "canvas");
   readonly node: HTMLElement;
+  readonly store: Store;
   protected readonly heading: HTMLElement;
   protected readonly pen = this.canvas.getContext("2d", { alpha: false }) as Pen;
   private readonly tooltip = element("div", "tooltip");
@@ -58,11 +59,8 @@ export abstract class Plot {
   width = 0;
   height = 0;
 
-  constructor(
-    readonly store: Store,
-    title: string,
-    help: string,
-  ) {
+  constructor(store: Store, title: string, help: string) {
+    this.store = store;
     this.canvas.tabIndex = 0;
     this.canvas.setAttribute("role", "application");
     this.canvas.setAttribute("aria-label", title);

@@ -1,13 +1,13 @@
 /** Three-dimensional data as they are, to turn by hand. Shown while an overlay supplies them. */
 
-import { drawMarks } from "../../overlays/draw";
-import { markAt } from "../../overlays/hit";
-import type { Places } from "../../overlays/items";
-import type { Store } from "../../store";
-import { palette, type Theme } from "../../theme";
-import { pointRadius } from "../configuration/points";
-import { multiply, tumble } from "../configuration/turning";
-import { addCircle, CLICK_SLACK, gap, nearest, Plot, type Spot } from "../plot";
+import { drawMarks } from "../../overlays/draw.ts";
+import { markAt } from "../../overlays/hit.ts";
+import type { Places } from "../../overlays/items.ts";
+import type { Store } from "../../store.ts";
+import { palette, type Theme } from "../../theme.ts";
+import { pointRadius } from "../configuration/points.ts";
+import { multiply, tumble } from "../configuration/turning.ts";
+import { addCircle, CLICK_SLACK, gap, nearest, Plot, type Spot } from "../plot.ts";
 
 const HELP = "Drag, or use the arrow keys, to turn the data. Click a point to select it.";
 const RADIANS_A_PIXEL = 0.012;
@@ -108,7 +108,7 @@ export class CloudPlot extends Plot implements Places {
   private click(spot: Spot): void {
     const mark = markAt(this.layers, this, spot);
     const point = this.pointAt(spot, mark ? 2 : 6);
-    if (mark && point === null) this.store.link.send({ type: "click", ...mark });
+    if (mark && point === null) this.store.loop.send({ type: "click", ...mark });
     else this.store.select(point === null ? [] : [point]);
   }
 

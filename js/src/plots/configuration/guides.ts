@@ -1,9 +1,9 @@
 /** In place of axes, which mean nothing on most maps: a scale bar, and where the dimensions point. */
 
 import { scaleLinear } from "d3-scale";
-import { formatNumber } from "../../dom";
-import type { Theme } from "../../theme";
-import { type Pen, writeText } from "../plot";
+import { formatNumber } from "../../dom.ts";
+import type { Theme } from "../../theme.ts";
+import { type Pen, writeText } from "../plot.ts";
 
 export function drawScaleBar(pen: Pen, theme: Theme, scale: number, height: number): void {
   const [, length] = scaleLinear()

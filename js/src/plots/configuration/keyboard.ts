@@ -1,8 +1,8 @@
 /** Everything that the pointer does on the map, from the keys. */
 
-import type { Spot } from "../plot";
-import type { ConfigurationPlot } from "./plot";
-import { FLIP, spin, tumble } from "./turning";
+import type { Spot } from "../plot.ts";
+import type { ConfigurationPlot } from "./plot.ts";
+import { FLIP, spin, tumble } from "./turning.ts";
 
 export const KEY_HELP =
   "Drag a point to move and pin it; double-click to release it. Keys: N and P choose a point, " +
@@ -54,9 +54,9 @@ export function listenToKeys(plot: ConfigurationPlot): void {
     "-": () => zoom.by(1 / 1.5),
     "0": () => zoom.reset(),
     enter: () => {
-      store.link.send({
+      store.loop.send({
         type: "release",
-        points: store.selected.length ? [...store.selected] : null,
+        points: store.selected.length ? store.selected : null,
       });
     },
     escape: () => {
@@ -69,7 +69,7 @@ export function listenToKeys(plot: ConfigurationPlot): void {
     const key = event.key.toLowerCase();
     if (event.ctrlKey || event.metaKey) {
       if (key !== "z") return;
-      store.link.send({ type: "undo" });
+      store.loop.send({ type: "undo" });
     } else if (event.key in ARROWS) arrow(ARROWS[event.key], event);
     else if (key in actions) actions[key]();
     else return;

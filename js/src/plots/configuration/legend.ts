@@ -1,6 +1,6 @@
-import { element } from "../../dom";
-import type { Coloring } from "../../link/messages";
-import type { Store } from "../../store";
+import { element } from "../../dom.ts";
+import type { Coloring } from "../../link/messages.ts";
+import type { Store } from "../../store.ts";
 
 const MOST_ENTRIES = 12;
 

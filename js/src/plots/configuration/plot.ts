@@ -1,21 +1,21 @@
 /** The map. */
 
-import { element } from "../../dom";
-import type { Coloring, MapPart } from "../../link/messages";
-import { drawMarks } from "../../overlays/draw";
-import type { Store } from "../../store";
-import { palette, type Theme } from "../../theme";
-import { brushedPairs } from "../pairs";
-import { addCircle, Plot, type Spot } from "../plot";
-import { drawCompass, drawScaleBar } from "./guides";
-import { KEY_HELP, listenToKeys } from "./keyboard";
-import { Labels } from "./labels";
-import { legendEntries } from "./legend";
-import { Pointer } from "./pointer";
-import { drawCircles, MOST_CIRCLES, type PointStyle, pointRadius, Raster } from "./points";
-import { Projection } from "./projection";
-import { Tools } from "./tools";
-import { Zoom } from "./zoom";
+import { element } from "../../dom.ts";
+import type { Coloring, MapPart } from "../../link/messages.ts";
+import { drawMarks } from "../../overlays/draw.ts";
+import type { Store } from "../../store.ts";
+import { palette, type Theme } from "../../theme.ts";
+import { brushedPairs } from "../pairs.ts";
+import { addCircle, Plot, type Spot } from "../plot.ts";
+import { drawCompass, drawScaleBar } from "./guides.ts";
+import { KEY_HELP, listenToKeys } from "./keyboard.ts";
+import { Labels } from "./labels.ts";
+import { legendEntries } from "./legend.ts";
+import { Pointer } from "./pointer.ts";
+import { drawCircles, MOST_CIRCLES, type PointStyle, pointRadius, Raster } from "./points.ts";
+import { Projection } from "./projection.ts";
+import { Tools } from "./tools.ts";
+import { Zoom } from "./zoom.ts";
 
 /** Beyond these, rings and labels on chosen points would only blot the map. */
 const MOST_RINGS = 2000;
@@ -58,7 +58,7 @@ export class ConfigurationPlot extends Plot {
   carry(point: number, [x, y]: Spot): void {
     const { store } = this;
     const inside = (value: number, size: number) => Math.max(6, Math.min(size - 6, value));
-    if (store.scene.offline) {
+    if (store.scene.locked) {
       this.refused = point;
       this.redraw();
     } else if (store.parts.map) {
@@ -196,8 +196,8 @@ export class ConfigurationPlot extends Plot {
         "categories" in coloring &&
         `${coloring.name}: ${coloring.categories[coloring.codes[hovered]]}`,
       map.omitted.includes(hovered) && "left out",
-      !scene.offline && map.pinned.includes(hovered) && "double-click to release",
-      this.refused !== null && scene.offline,
+      !scene.locked && map.pinned.includes(hovered) && "double-click to release",
+      this.refused !== null && scene.locked,
     ];
     this.tell(facts.filter(Boolean).join(" · "), this.projection.spot(hovered));
   }

@@ -1,10 +1,10 @@
 /** What mouse, pen and finger do on the map: hover, click, drag, lasso and turn. */
 
 import { polygonContains } from "d3-polygon";
-import { markAt } from "../../overlays/hit";
-import { CLICK_SLACK, gap, nearest, type Spot } from "../plot";
-import type { ConfigurationPlot } from "./plot";
-import { spin, tumble } from "./turning";
+import { markAt } from "../../overlays/hit.ts";
+import { CLICK_SLACK, gap, nearest, type Spot } from "../plot.ts";
+import type { ConfigurationPlot } from "./plot.ts";
+import { spin, tumble } from "./turning.ts";
 
 interface Gesture {
   move(spot: Spot): void;
@@ -17,8 +17,10 @@ export class Pointer {
   lasso: Spot[] | null = null;
   private press: { id: number; spot: Spot; gesture: Gesture | null; moved: boolean } | null = null;
   private lastClick = { time: -Infinity, spot: [0, 0] as Spot };
+  private readonly plot: ConfigurationPlot;
 
-  constructor(private readonly plot: ConfigurationPlot) {
+  constructor(plot: ConfigurationPlot) {
+    this.plot = plot;
     const { canvas, store } = plot;
     canvas.addEventListener("pointerdown", (event) => this.down(event));
     canvas.addEventListener("pointermove", (event) => this.move(event));
@@ -115,10 +117,10 @@ export class Pointer {
     const point = this.pointAt(event);
     const mark = markAt(store.layers, projection, spot);
     const squarelyOnPoint = point !== null && gap(projection.spot(point), spot) <= this.plot.radius;
-    if (mark && !squarelyOnPoint) store.link.send({ type: "click", ...mark });
+    if (mark && !squarelyOnPoint) store.loop.send({ type: "click", ...mark });
     else if (point === null) double ? zoom.reset() : store.select([]);
     else if (double) {
-      store.link.send({ type: "release", points: [point] });
+      store.loop.send({ type: "release", points: Int32Array.of(point) });
       store.select([]);
     } else if (event.shiftKey) {
       const others = store.selected.filter((other) => other !== point);

@@ -1,10 +1,10 @@
 /** The points themselves: circles while they are few, and pixels set by hand when many. */
 
 import { rgb } from "d3-color";
-import { watchValues } from "../../dom";
-import type { Theme } from "../../theme";
-import { addCircle, type Pen } from "../plot";
-import type { Projection } from "./projection";
+import { watchValues } from "../../dom.ts";
+import type { Theme } from "../../theme.ts";
+import { addCircle, type Pen } from "../plot.ts";
+import type { Projection } from "./projection.ts";
 
 export interface PointStyle {
   radius: number;

@@ -1,10 +1,10 @@
 /** From map coordinates to pixels: the plane of view, the glide to new places, and the zoom. */
 
 import { type ZoomTransform, zoomIdentity } from "d3-zoom";
-import { watchValues } from "../../dom";
-import type { MapPart } from "../../link/messages";
-import type { Store } from "../../store";
-import type { Spot } from "../plot";
+import { watchValues } from "../../dom.ts";
+import type { MapPart } from "../../link/messages.ts";
+import type { Store } from "../../store.ts";
+import type { Spot } from "../plot.ts";
 
 /** Time constants in milliseconds: a new map morphs, and a moving one is merely smoothed. */
 const MORPH = 110;
@@ -36,8 +36,11 @@ export class Projection {
   private following = true;
   private morphing = false;
   private lastTime: number | null = null;
+  private readonly store: Store;
 
-  constructor(private readonly store: Store) {}
+  constructor(store: Store) {
+    this.store = store;
+  }
 
   /** Frame the whole map again, and go on doing so as it moves. */
   follow(): void {

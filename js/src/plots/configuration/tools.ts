@@ -1,9 +1,9 @@
 /** The small buttons above the map. */
 
-import { counted, element, setText } from "../../dom";
-import type { Store } from "../../store";
-import { FLIP } from "./turning";
-import type { Zoom } from "./zoom";
+import { counted, element, setText } from "../../dom.ts";
+import type { Store } from "../../store.ts";
+import { FLIP } from "./turning.ts";
+import type { Zoom } from "./zoom.ts";
 
 export type Tool = "lasso" | "turn";
 
@@ -35,12 +35,12 @@ export class Tools {
     turn: iconButton("turn", "Turn", "Alt + drag, or [ and ]", () => this.toggle("turn")),
   };
 
-  constructor(
-    private readonly store: Store,
-    zoom: Zoom,
-  ) {
+  private readonly store: Store;
+
+  constructor(store: Store, zoom: Zoom) {
+    this.store = store;
     this.release.title = "A double click releases one point";
-    this.release.onclick = () => store.link.send({ type: "release", points: null });
+    this.release.onclick = () => store.loop.send({ type: "release", points: null });
     this.node = element(
       "div",
       "tools",
@@ -63,7 +63,7 @@ export class Tools {
   }
 
   update(): void {
-    const pins = this.store.scene.offline ? 0 : (this.store.parts.map?.pinned.length ?? 0);
+    const pins = this.store.scene.locked ? 0 : (this.store.parts.map?.pinned.length ?? 0);
     setText(this.release, pins ? `Release ${counted(pins, "pin")}` : "");
   }
 }

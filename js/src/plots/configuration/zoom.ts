@@ -2,18 +2,20 @@
 
 import { select } from "d3-selection";
 import { zoom, zoomIdentity } from "d3-zoom";
-import type { Projection } from "./projection";
+import type { Projection } from "./projection.ts";
 
 export class Zoom {
   private readonly behavior = zoom<HTMLCanvasElement, unknown>();
   private readonly target;
+  private readonly projection: Projection;
 
   constructor(
     canvas: HTMLCanvasElement,
-    private readonly projection: Projection,
+    projection: Projection,
     isTaken: () => boolean,
     changed: () => void,
   ) {
+    this.projection = projection;
     const wanted = (event: MouseEvent | TouchEvent) => {
       if (event.type === "wheel") return event.ctrlKey || event.metaKey;
       if (isTaken()) return false;

@@ -1,7 +1,7 @@
 import { type ScaleLinear, scaleLinear } from "d3-scale";
-import type { ShepardPart } from "../../link/messages";
-import type { Theme } from "../../theme";
-import type { Pen } from "../plot";
+import type { ShepardPart } from "../../link/messages.ts";
+import type { Theme } from "../../theme.ts";
+import type { Pen } from "../plot.ts";
 
 export type Scale = ScaleLinear<number, number>;
 export interface Axes {

@@ -1,9 +1,9 @@
 /** The fitted line or steps. After half a step they glide over from where they were. */
 
-import type { Curve, ShepardPart } from "../../link/messages";
-import type { Theme } from "../../theme";
-import type { Pen, Spot } from "../plot";
-import type { Axes } from "./axes";
+import type { Curve, ShepardPart } from "../../link/messages.ts";
+import type { Theme } from "../../theme.ts";
+import type { Pen, Spot } from "../plot.ts";
+import type { Axes } from "./axes.ts";
 
 const GLIDE = 700;
 const calm = matchMedia("(prefers-reduced-motion: reduce)");

@@ -1,9 +1,9 @@
 import { rgb } from "d3-color";
-import { watchValues } from "../../dom";
-import type { ShepardPart } from "../../link/messages";
-import type { Theme } from "../../theme";
-import type { Pen } from "../plot";
-import type { Axes } from "./axes";
+import { watchValues } from "../../dom.ts";
+import type { ShepardPart } from "../../link/messages.ts";
+import type { Theme } from "../../theme.ts";
+import type { Pen } from "../plot.ts";
+import type { Axes } from "./axes.ts";
 
 type Density = NonNullable<ShepardPart["density"]>;
 

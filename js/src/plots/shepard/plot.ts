@@ -1,14 +1,14 @@
 /** Map distance against dissimilarity, with the fitted curve, a hovered pair and a brush. */
 
-import { counted, element, formatNumber, setText } from "../../dom";
-import type { Pairs, Range, Region, ShepardPart } from "../../link/messages";
-import type { Store } from "../../store";
-import type { Theme } from "../../theme";
-import { brushedPairs, litPairs } from "../pairs";
-import { addCircle, CLICK_SLACK, gap, nearest, Plot, type Spot } from "../plot";
-import { type Axes, drawAxes, makeAxes, type Scale } from "./axes";
-import { FittedCurve } from "./curve";
-import { DensityImage } from "./density";
+import { counted, element, formatNumber, setText } from "../../dom.ts";
+import type { Pairs, Range, Region, ShepardPart } from "../../link/messages.ts";
+import type { Store } from "../../store.ts";
+import type { Theme } from "../../theme.ts";
+import { brushedPairs, litPairs } from "../pairs.ts";
+import { addCircle, CLICK_SLACK, gap, nearest, Plot, type Spot } from "../plot.ts";
+import { type Axes, drawAxes, makeAxes, type Scale } from "./axes.ts";
+import { FittedCurve } from "./curve.ts";
+import { DensityImage } from "./density.ts";
 
 const HELP =
   "Each dot is a pair of objects. Point at one to name it, or drag a box to draw its pairs on " +

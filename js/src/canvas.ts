@@ -1,0 +1,42 @@
+/** One view of a store: the plots, and the read-out under them. */
+
+import controlStyle from "./controls.css";
+import { element } from "./dom.ts";
+import panelStyle from "./panels.css";
+import { CloudPlot } from "./plots/cloud/plot.ts";
+import { ConfigurationPlot } from "./plots/configuration/plot.ts";
+import { ShepardPlot } from "./plots/shepard/plot.ts";
+import { Readout } from "./readout.ts";
+import type { Store } from "./store.ts";
+import plotStyle from "./style.css";
+import { readTheme, watchTheme } from "./theme.ts";
+
+/** Returns the way to take the view down. */
+export function show(store: Store, el: HTMLElement): () => void {
+  const root = element("div", "view");
+  const plots = [new ConfigurationPlot(store), new CloudPlot(store), new ShepardPlot(store)];
+  const readout = new Readout(store);
+  root.append(element("div", "plots", ...plots.map((plot) => plot.node)), readout.node);
+  el.append(element("style", "style", plotStyle, controlStyle, panelStyle), root);
+
+  const update = () => {
+    root.setAttribute("aria-busy", String(["busy", "stalled"].includes(store.traffic)));
+    readout.update();
+    for (const plot of plots) plot.update();
+  };
+  const restyle = () => {
+    if (!root.isConnected) return;
+    const theme = readTheme(root);
+    root.style.setProperty("--mds-highlight", theme.highlight);
+    for (const plot of plots) plot.restyle(theme);
+  };
+  // A view is built before it is attached, so its theme is first known when it gets a size.
+  const sizes = new ResizeObserver(restyle);
+  for (const plot of plots) sizes.observe(plot.canvas);
+  const undo = [store.subscribe(update), watchTheme(restyle), store.loop.join()];
+  update();
+  return () => {
+    sizes.disconnect();
+    for (const step of undo) step();
+  };
+}
