@@ -6,7 +6,7 @@ from mdswidget.arrays import Floats, frozen, pair_count
 from mdswidget.data import Dataset
 from mdswidget.data.pairs import Pairs
 from mdswidget.diagnostics.measures import Measures
-from mdswidget.diagnostics.study import part
+from mdswidget.diagnostics.parallel import part
 from mdswidget.fitting import Problem, Settings, starts
 from mdswidget.fitting.multi_start import MultiStart, lowest_first
 from mdswidget.fitting.relocation import relocated
@@ -36,7 +36,7 @@ class Chance:
             seen = seen if direct.extent[0] else seen[seen > 0]
             self.values = np.random.default_rng(0).choice(seen, pair_count(most))
         self.settings = Settings(
-            method="classical" if problem.method.needs_features else given.method,
+            method=problem.method.on_dissimilarities or given.method,
             n_components=dimensions,
             n_neighbors=min(problem.n_neighbors, self.n - 1),
             radius=given.radius,
@@ -78,7 +78,7 @@ def _rough_map(problem: Problem, k: int, random: np.random.Generator) -> Work[Fl
     """Noise has a great many minima of nearly one depth, so a short search finds that depth."""
     n = problem.pairs.n
     problem = problem.changed(n_components=k)
-    if problem.method.fit != "stress":
+    if not problem.method.minimises_stress:
         return (yield from fitting(problem))[0]
     multi_start = MultiStart(problem)
     count = np.clip(600 // n, 1, 48) if k == 1 else np.clip(200 // n, 1, 8 if k == 2 else 3)

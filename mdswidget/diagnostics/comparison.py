@@ -4,18 +4,19 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from math import inf, nan
 from time import perf_counter
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 from mdswidget.arrays import Floats
 from mdswidget.diagnostics.measures import Measures
+from mdswidget.diagnostics.parallel import part
 from mdswidget.diagnostics.samples import sample_notes
-from mdswidget.diagnostics.study import Study, part
+from mdswidget.diagnostics.study import Study
 from mdswidget.diagnostics.tables import table
-from mdswidget.diagnostics.trust import trust_and_continuity
+from mdswidget.diagnostics.trust import MOST_RANKED_OBJECTS, continuity, trustworthiness
 from mdswidget.errors import InputError, name_some
-from mdswidget.fitting import Problem, Report
+from mdswidget.fitting import METHODS, Problem, Report
 from mdswidget.fitting.search import fitting
-from mdswidget.fitting.settings import MOST_FOR_TSNE, whole_number
+from mdswidget.fitting.settings import whole_number
 from mdswidget.geometry.alignment import align
 from mdswidget.tasks import Update, Work, staged
 
@@ -38,8 +39,8 @@ class Entry:
 
 def usual_methods(problem: Problem) -> list[str]:
     first = "pca" if problem.dataset.euclidean else "classical"
-    tsne = ["tsne"] * (problem.dataset.n <= MOST_FOR_TSNE)
-    return [first, "metric", "nonmetric", "isomap", *tsne]
+    names = [first, "metric", "nonmetric", "isomap", "tsne"]
+    return [name for name in names if not METHODS[name].refusal(problem.dataset)]
 
 
 def _timed(work: Work[Any]) -> Work[tuple[Any, float]]:
@@ -82,7 +83,7 @@ class Comparison(Study):
         self.entries: dict[str, Entry] = {}
         self.notes: tuple[str, ...] = ()
 
-    def working(self) -> Work[None]:
+    def work(self) -> Work[Self]:
         yield Update("Measuring the pairs", 0.0)
         # Formed first, so that no method is charged for what all of them share.
         self.yardstick.pairs  # noqa: B018
@@ -101,16 +102,17 @@ class Comparison(Study):
             figures = yield from part(self._figures(measures), 2 * place + 1, 2 * len(self.names))
             row = dict(zip(_COLUMNS, (*figures, seconds), strict=True))
             self.entries[name] = Entry(problem, coordinates, report, row)
-            self.notes = sample_notes(measures)
+            self.notes = sample_notes(problem, scored[0])
+        return self
 
     def _figures(self, measures: Measures) -> Work[tuple[float, ...]]:
-        rows, pairs = measures.scored
         yield Update("Scoring", 0.0)
         stress = measures.score.stress
         yield Update("Scoring", 0.1)
         spearman = measures.spearman
-        work = trust_and_continuity(pairs, measures.coordinates[rows], self._k)
-        return stress, spearman, *(yield from staged(work, 0.7, 1))
+        given = self.yardstick, measures.coordinates, self._k
+        trust = yield from staged(trustworthiness(*given, MOST_RANKED_OBJECTS), 0.6, 0.8)
+        return stress, spearman, trust.mean(), (yield from staged(continuity(*given), 0.8, 1))
 
     def to_frame(self) -> pd.DataFrame:
         rows = [entry.figures for entry in self.entries.values()]

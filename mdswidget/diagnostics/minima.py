@@ -5,10 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from mdswidget.arrays import Floats, Ints
+from mdswidget.compute import serial_blas
 from mdswidget.fitting import Problem
 from mdswidget.fitting.multi_start import MultiStart
+from mdswidget.fitting.placement import with_the_rest
 from mdswidget.geometry.alignment import align, disparity
-from mdswidget.tasks import Work
+from mdswidget.tasks import Work, finish
 
 # Maps whose Procrustes disparity is below this are one minimum. Among many objects a few always
 # sit in other hollows, so there it is the arrangement as a whole that counts.
@@ -25,13 +27,23 @@ class Minimum:
 
 
 @dataclass(frozen=True, eq=False)
-class Census:
+class LocalMinima:
+    problem: Problem
     minima: list[Minimum]
     """Best first. The fitted map is among them, if only relocation found it then with no start."""
     successes: int
+    """How many starts came to the least stress."""
+
+    @serial_blas()
+    def laid_on(self, target: Floats) -> list[tuple[Floats, int]]:
+        """Each minimum as a map of all the objects, aligned, and how many starts found it."""
+        return [
+            (align(finish(with_the_rest(self.problem, minimum.coordinates)), target), minimum.found)
+            for minimum in self.minima
+        ]
 
 
-def census(problem: Problem, local_minima: Floats, fitted: Floats) -> Work[Census]:
+def distinct_minima(problem: Problem, local_minima: Floats, fitted: Floats) -> Work[LocalMinima]:
     """Finish every start, which the fit itself does only for the most promising."""
     multi_start = MultiStart(problem)
     multi_start.watched = False
@@ -52,7 +64,7 @@ def census(problem: Problem, local_minima: Floats, fitted: Floats) -> Work[Censu
             minima.append(Minimum(multi_start.coordinates(points), count))
         else:
             known.found += count
-    return Census(minima, sum(end.value <= alike for end in finished))
+    return LocalMinima(problem, minima, sum(end.value <= alike for end in finished))
 
 
 def changed_sides(before: Floats, after: Floats) -> Ints:

@@ -1,15 +1,16 @@
 """How many neighbours? Isomap's fit against k, between a broken graph and a short-circuited one."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
 from mdswidget.diagnostics.measures import Measures
+from mdswidget.diagnostics.parallel import part
 from mdswidget.diagnostics.samples import among_landmarks
 from mdswidget.diagnostics.scree import residual_variance
 from mdswidget.diagnostics.shortcuts import suspects
-from mdswidget.diagnostics.study import Study, part
+from mdswidget.diagnostics.study import Study
 from mdswidget.diagnostics.tables import table
 from mdswidget.errors import InputError
 from mdswidget.fitting import Problem
@@ -50,7 +51,7 @@ class Neighbourhoods(Study):
         """Below this k the graph falls apart."""
         self.first_shortcut: int | None = None
 
-    def working(self) -> Work[None]:
+    def work(self) -> Work[Self]:
         yield Update("Finding neighbours", 0.0)
         self.problem.subset.nearest(self.sizes[-1])
         self.least_connected = self.problem.subset.least_k
@@ -73,6 +74,7 @@ class Neighbourhoods(Study):
                 if len(suspects(self.problem.changed(n_neighbors=k).graph)):
                     self.first_shortcut = k
                     break
+        return self
 
     def _figures(self, k: int) -> Work[dict[str, Any]]:
         problem, activity = self.problem.changed(n_neighbors=k), f"Trying {k} neighbours"

@@ -19,8 +19,8 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def notes_on(measures: Measures, report: Report | None) -> tuple[str, ...]:
-    problem = measures.problem
+def notes_on(measures: Measures) -> tuple[str, ...]:
+    problem, report = measures.problem, measures.report
     notes = [*problem.dataset.notes, *_coverage(measures), *_graph(problem)]
     if _all_equal(problem):
         notes.append(
@@ -29,9 +29,9 @@ def notes_on(measures: Measures, report: Report | None) -> tuple[str, ...]:
         )
     else:
         notes += [*_degeneracy(measures), *_too_few_objects(measures)]
-    if problem.method.fit == "classical":
+    if problem.method.has_eigenvalues:
         notes += _classical(measures, report)
-    elif report and problem.method.fit == "stress" and report.reason == REASONS[OUT_OF_STEPS]:
+    elif report and problem.method.minimises_stress and report.reason == REASONS[OUT_OF_STEPS]:
         notes += [
             "The descent reached its limit of steps before converging. To go on from here, fit "
             "again with this solution as `init`."
@@ -113,7 +113,7 @@ def _is_split(square: Floats) -> bool:
 
 
 def _degeneracy(measures: Measures) -> Iterator[str]:
-    if measures.problem.method.model != "ordinal" or measures.score.stress > 0.02:
+    if not measures.problem.method.uses_ranks or measures.score.stress > 0.02:
         return
     rows = measures.scored[0][:: max(1, len(measures.scored[0]) // 300)]
     square = measures.problem.dataset.between(rows, rows)
@@ -134,9 +134,9 @@ def _too_few_objects(measures: Measures) -> Iterator[str]:
     problem = measures.problem
     n, k = len(problem.rows), measures.coordinates.shape[1]
     # Kruskal and Wish's rule for ordinal fits; a metric fit has less freedom to exploit.
-    loose = problem.method.model == "ordinal"
+    loose = problem.method.uses_ranks
     enough = 4 * k + 1 if loose else 2 * k + 1 if k > 2 else 0
-    if problem.method.fit == "stress" and n < enough:
+    if problem.method.minimises_stress and n < enough:
         yield (
             f"{n} objects are too few for {counted(k, 'dimension')}: almost any dissimilarities "
             f"would give a low stress. Use at least {enough} objects, or "

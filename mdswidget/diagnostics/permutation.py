@@ -3,12 +3,14 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from math import inf
+from typing import Self
 
 import numpy as np
 
 from mdswidget.arrays import Floats, Ints
 from mdswidget.compute import run_all
-from mdswidget.diagnostics.study import Study, check_jobs, distributed
+from mdswidget.diagnostics.parallel import check_jobs, distributed
+from mdswidget.diagnostics.study import Study
 from mdswidget.fitting.settings import whole_number
 from mdswidget.tasks import Update, Work
 
@@ -66,9 +68,10 @@ class PermutationTest(Study):
         self._task = Shuffles(statistic, self.observed, n, cost + 60 * n, total, seed)
         self.tried, self._reached = 0, np.zeros(len(self.observed), int)
 
-    def working(self) -> Work[None]:
+    def work(self) -> Work[Self]:
         numbers = range(-(-self.tried // _A_TASK), -(-self._task.total // _A_TASK))
-        return distributed(self._task, numbers, self._add, self.n_jobs, "Permuting")
+        yield from distributed(self._task, numbers, self._add, self.n_jobs, "Permuting")
+        return self
 
     def _add(self, result: tuple[int, Ints]) -> None:
         self.tried, self._reached = self.tried + result[0], self._reached + result[1]

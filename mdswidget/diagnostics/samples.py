@@ -2,8 +2,7 @@
 
 from dataclasses import replace
 
-from mdswidget.diagnostics.measures import Measures
-from mdswidget.errors import InputError
+from mdswidget.arrays import Ints
 from mdswidget.fitting import Problem
 
 
@@ -32,15 +31,5 @@ def landmark_notes(problem: Problem) -> tuple[str, ...]:
     return (note,) * problem.has_landmarks
 
 
-def sample_notes(measures: Measures) -> tuple[str, ...]:
-    if not measures.problem.has_landmarks:
-        return ()
-    return (f"These figures are those of {len(measures.scored[0]):,} sampled objects.",)
-
-
-def refuse_landmarks(problem: Problem, what: str) -> None:
-    if problem.has_landmarks:
-        raise InputError(
-            f"{what} needs all pairs, but these {problem.dataset.n:,} objects were fitted through "
-            f"{len(problem.rows):,} landmarks. Fit a sample of them instead."
-        )
+def sample_notes(problem: Problem, rows: Ints) -> tuple[str, ...]:
+    return (f"These figures are those of {len(rows):,} sampled objects.",) * problem.has_landmarks

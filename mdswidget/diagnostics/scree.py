@@ -1,7 +1,7 @@
 """How many dimensions? Stress against dimension, beside what chance gives."""
 
 from math import inf
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
@@ -9,8 +9,9 @@ from mdswidget.arrays import Floats
 from mdswidget.diagnostics.chance import Chance, default_permutations, share_of_chance
 from mdswidget.diagnostics.measures import Measures
 from mdswidget.diagnostics.notes import counted
+from mdswidget.diagnostics.parallel import check_jobs, distributed, part
 from mdswidget.diagnostics.samples import among_landmarks, sample_notes
-from mdswidget.diagnostics.study import Study, check_jobs, distributed, part
+from mdswidget.diagnostics.study import Study
 from mdswidget.diagnostics.tables import table
 from mdswidget.errors import InputError
 from mdswidget.fitting import Problem, scores
@@ -73,7 +74,7 @@ class Scree(Study):
         """By dimension; with landmarks, an iterative method's are of the landmarks only."""
         self._permuted: list[Floats] = []
 
-    def working(self) -> Work[None]:
+    def work(self) -> Work[Self]:
         share = 0.4 if self.permutations else 1.0
         fit = self._one_by_one if self.problem.method.iterative else self._all_at_once
         if len(self.maps) < self.count:
@@ -82,6 +83,7 @@ class Scree(Study):
             task = Chance(self.problem, self.count)
             work = distributed(task, numbers, self._add_chance, self.n_jobs, "Trying chance")
             yield from staged(work, share, 1)
+        return self
 
     def _record(self, measures: Measures) -> None:
         at = len(self.maps)
@@ -105,7 +107,7 @@ class Scree(Study):
             yield Update("Scoring", 0.6 + 0.4 * k / self.count)
             measures = Measures(problem, widest[:, :k])
             measures.scored = scored
-            self.notes = sample_notes(measures)
+            self.notes = sample_notes(problem, scored[0])
             self._record(measures)
 
     def _one_by_one(self) -> Work[None]:
@@ -122,7 +124,7 @@ class Scree(Study):
         problem = self.problem.changed(n_components=k, n_init=n_init)
         measures = Measures(problem, (yield from fitting(problem))[0])
         yield Update("Scoring", 1.0)
-        if k == 1 or problem.method.fit != "stress":
+        if k == 1 or not problem.method.minimises_stress:
             return measures
         if measures.score.stress <= self.columns["stress"][k - 2]:
             return measures

@@ -26,3 +26,8 @@ def spectrum(problem: Problem) -> Floats:
     values = np.linalg.eigvalsh(inner_products(pairs))[::-1]
     with np.errstate(over="ignore"):
         return np.where(np.abs(values) > 1e-13 * values[0], values, 0) * pairs.unit * pairs.unit
+
+
+def variance_shares(problem: Problem, coordinates: Floats, eigenvalues: Floats) -> Floats | None:
+    values = spectrum(problem)
+    return np.maximum(eigenvalues, 0) / values[values > 0].sum()

@@ -6,13 +6,14 @@ of them out means the same for features and for distances, and under every metho
 
 from dataclasses import replace
 from math import inf
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
 from mdswidget.arrays import Floats, Ints
 from mdswidget.diagnostics.outlines import COVERAGE, ellipse_axes, ellipses
-from mdswidget.diagnostics.study import Study, check_jobs, distributed
+from mdswidget.diagnostics.parallel import check_jobs, distributed
+from mdswidget.diagnostics.study import Study
 from mdswidget.diagnostics.tables import table
 from mdswidget.diagnostics.variables import component_weights
 from mdswidget.errors import InputError
@@ -106,9 +107,10 @@ class Stability(Study):
         self._unit = power_of_two_above(np.ptp(coordinates, axis=0).max())
         self._sums, self._products = np.zeros((n, k)), np.zeros((n, k, k))
 
-    def working(self) -> Work[None]:
+    def work(self) -> Work[Self]:
         numbers = range(self.count, self.replicates)
-        return distributed(self._task, numbers, self._add, self.n_jobs, "Refitting")
+        yield from distributed(self._task, numbers, self._add, self.n_jobs, "Refitting")
+        return self
 
     def _add(self, refit: Floats) -> None:
         moves = (refit - self._task.coordinates) / self._unit

@@ -2,20 +2,20 @@
 
 from functools import cached_property
 from math import inf
+from typing import Self
 
 import numpy as np
 
 from mdswidget.arrays import Floats, Ints, pair_members
 from mdswidget.compute import exact_kernel, require_memory
 from mdswidget.diagnostics.groups import Groups
-from mdswidget.diagnostics.samples import refuse_landmarks
 from mdswidget.diagnostics.study import Study
-from mdswidget.errors import check_choice
+from mdswidget.errors import InputError, check_choice
 from mdswidget.fitting import Problem
 from mdswidget.fitting.settings import whole_number
 from mdswidget.geometry.neighbours import Graph, least_entries
 from mdswidget.geometry.pairs import row_batches
-from mdswidget.tasks import Update, Work, in_waves
+from mdswidget.tasks import Task, Update, Work, in_waves
 
 LINKAGES = ("average", "complete", "single", "ward")
 _BATCHES_A_SLICE = 8
@@ -40,6 +40,14 @@ def _prim(values: Floats, starts: Ints, ends: Ints, lengths: Floats) -> None:
             outside[slot] = outside[slot + 1]
 
 
+def _refuse_landmarks(problem: Problem, what: str) -> None:
+    if problem.has_landmarks:
+        raise InputError(
+            f"{what} needs all pairs, but these {problem.dataset.n:,} objects were fitted through "
+            f"{len(problem.rows):,} landmarks. Fit a sample of them instead."
+        )
+
+
 def _observed(problem: Problem) -> Floats:
     pairs = problem.subset.direct
     return pairs.values if pairs.weights is None else np.where(pairs.weights, pairs.values, np.nan)
@@ -47,7 +55,7 @@ def _observed(problem: Problem) -> Floats:
 
 def spanning_tree(problem: Problem) -> tuple[Ints, Floats]:
     """The ends and dissimilarities of the minimum spanning tree's edges, shortest first."""
-    refuse_landmarks(problem, "A minimum spanning tree")
+    _refuse_landmarks(problem, "A minimum spanning tree")
     pairs = problem.subset.direct
     ends, lengths = np.zeros((pairs.n - 1, 2), np.int64), np.full(pairs.n - 1, np.inf)
     _prim(_observed(problem), pairs.starts, ends, lengths)
@@ -67,7 +75,7 @@ def least(values: Floats, count: int) -> Ints:
 def similar_pairs(problem: Problem, count: int) -> tuple[Ints, Floats]:
     """The ends and dissimilarities of the most similar pairs, closest first."""
     count = whole_number("count", count, 1, inf)
-    refuse_landmarks(problem, "Finding the most similar pairs")
+    _refuse_landmarks(problem, "Finding the most similar pairs")
     values = _observed(problem)
     found = least(values, count)
     return problem.rows[np.column_stack(pair_members(len(problem.rows), found))], values[found]
@@ -81,7 +89,7 @@ class Hierarchy(Study):
 
     def __init__(self, problem: Problem, linkage: str = "average") -> None:
         check_choice("linkage", linkage, LINKAGES)
-        self.problem, self.linkage = problem, linkage
+        self.problem, self.linkage, self._complete = problem, linkage, False
         self._leader = np.zeros(problem.dataset.n, np.int64)
         self._leader[problem.rows] = np.arange(len(problem.rows))
 
@@ -93,7 +101,9 @@ class Hierarchy(Study):
         require_memory(16 * pairs.count, f"Clustering {pairs.n:,} objects", "Fit with `landmarks`.")
         return linkage(pairs.values / pairs.unit, self.linkage)[:, :2].astype(np.int64)
 
-    def working(self) -> Work[None]:
+    def work(self) -> Work[Self]:
+        if self._complete:
+            return self
         dataset, rows, subset = self.problem.dataset, self.problem.rows, self.problem.subset
         yield from subset.filling()
         yield Update("Clustering", 0.0)
@@ -106,13 +116,14 @@ class Hierarchy(Study):
 
         batches = row_batches(len(rest), len(rows))
         yield from in_waves(follow, batches, _BATCHES_A_SLICE, "Clustering")
+        self._complete = True
+        return self
 
     def clusters(self, k: int) -> Groups:
         """Exactly k clusters, named 1 to k in the order of their first members."""
         n = len(self.problem.rows)
         k = whole_number("The number of clusters", k, 1, n)
-        if not self.done:
-            self.run()
+        Task(self.work).run()
         children = self._merges[: n - k].ravel()
         links = np.column_stack([children, n + np.arange(len(children)) // 2])
         piece_of = Graph(2 * n - k, links, np.ones(len(links))).piece_of()[self._leader]

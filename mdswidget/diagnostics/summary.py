@@ -1,12 +1,16 @@
 """A solution in words."""
 
+from collections.abc import Sequence
+from typing import Any
+
 import numpy as np
 
 from mdswidget import __version__
 from mdswidget.diagnostics.measures import Measures
 from mdswidget.diagnostics.notes import counted
-from mdswidget.fitting import Problem, Report
+from mdswidget.fitting import Problem
 from mdswidget.fitting.scores import quality
+from mdswidget.tasks import finish
 
 
 class Text(str):
@@ -17,19 +21,8 @@ class Text(str):
 
 
 def _method(problem: Problem) -> str:
-    method, settings = problem.method, problem.settings
-    detail = ""
-    if method.uses_graph:
-        neighbours = counted(problem.n_neighbors, "nearest neighbour")
-        detail = neighbours if settings.radius is None else f"radius {settings.radius:g}"
-        if settings.cut_edges:
-            detail += f", {counted(len(settings.cut_edges), 'edge')} cut"
-    elif method.uses_perplexity:
-        detail = f"perplexity {settings.perplexity:g}"
-    elif method.model == "ordinal":
-        detail = f"{settings.ties} ties"
-    elif problem.corrected:
-        detail = "Cailliez's correction"
+    method = problem.method
+    detail = method.detail(problem)
     return f"{method.title} ({detail})" if detail else method.title
 
 
@@ -37,7 +30,8 @@ def _percent(value: float) -> str:
     return f"{value:.2%}" if np.isfinite(value) else "undefined"
 
 
-def methods_sentence(measures: Measures, report: Report | None) -> str:
+def methods_text(measures: Measures, tests: Sequence[Any] = ()) -> str:
+    report = measures.report
     problem, k = measures.problem, measures.coordinates.shape[1]
     data, stress = problem.dataset.description, measures.score.stress
     estimated = "an estimated " if problem.has_landmarks else ""
@@ -60,9 +54,9 @@ def methods_sentence(measures: Measures, report: Report | None) -> str:
     )
 
 
-def summary(
-    measures: Measures, report: Report | None, successes: int | None, notes: tuple[str, ...]
-) -> Text:
+def summary(measures: Measures, notes: tuple[str, ...]) -> Text:
+    report, minima = measures.report, finish(measures.finding_minima())
+    successes = minima.successes if minima else None
     problem, score = measures.problem, measures.score
     rows = {
         "Data": problem.dataset.description,
@@ -85,4 +79,4 @@ def summary(
     lines = [_method(problem) if report else f"A given map, under the {problem.method.model} model"]
     lines += [f"  {name:<19}{value}" for name, value in rows.items()]
     lines += [f"Note: {note}" for note in notes]
-    return Text("\n".join([*lines, "", methods_sentence(measures, report)]))
+    return Text("\n".join([*lines, "", methods_text(measures)]))

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, eq=False)
-class Named:
+class NamedPositions:
     """A position, or a direction, for each of some names."""
 
     names: list[Any]
@@ -29,6 +29,9 @@ class Named:
 
     def to_frame(self, kind: str) -> pd.DataFrame:
         return table(by_axis(self.positions), self.names, kind)
+
+
+Named = NamedPositions
 
 
 def _own_table(dataset: Dataset, what: str) -> tuple[Any, list[Any]]:
@@ -82,7 +85,7 @@ def directions(coordinates: Floats, values: Floats) -> Floats:
     return slopes / np.where(lengths > 1e-12, lengths, np.nan)
 
 
-def weighted_averages(dataset: Dataset, coordinates: Floats, given: Any = None) -> Named:
+def weighted_averages(dataset: Dataset, coordinates: Floats, given: Any = None) -> NamedPositions:
     """Each species at the mean of the sites, weighted by its abundance; NaN if it never occurs."""
     if given is None:
         amounts, names = _own_table(dataset, "abundances")
@@ -100,7 +103,7 @@ def weighted_averages(dataset: Dataset, coordinates: Floats, given: Any = None) 
             ". For other variables use `vectors`."
         )
     totals = np.asarray(amounts.sum(axis=0)).reshape(-1, 1)
-    return Named(names, amounts.T @ coordinates / np.where(totals > 0, totals, np.nan))
+    return NamedPositions(names, amounts.T @ coordinates / np.where(totals > 0, totals, np.nan))
 
 
 def component_weights(features: Any, scores: Floats) -> Floats:
@@ -110,7 +113,7 @@ def component_weights(features: Any, scores: Floats) -> Floats:
     return np.asarray(features.T @ np.linalg.pinv(scores - scores.mean(axis=0), 1e-10).T)
 
 
-def loadings(problem: Problem, coordinates: Floats) -> Named:
+def loadings(problem: Problem, coordinates: Floats) -> NamedPositions:
     dataset = problem.dataset
     if problem.method.iterative or not problem.by_components:
         raise InputError(
@@ -119,4 +122,4 @@ def loadings(problem: Problem, coordinates: Floats) -> Named:
         )
     rows = slice(None) if problem.components_of_all else problem.rows
     weights = component_weights(dataset.features[rows], coordinates[rows])
-    return Named(list(dataset.feature_names or ()), weights)
+    return NamedPositions(list(dataset.feature_names or ()), weights)
