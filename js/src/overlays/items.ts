@@ -1,6 +1,8 @@
 import type { Mark } from "../link/messages";
 import type { Projection } from "../plots/configuration/projection";
 import type { Spot } from "../plots/plot";
+import type { Theme } from "../theme.ts";
+import type { Color } from "./types.ts";
 
 /** What a plot must know for marks to be put on it. */
 export type Places = Pick<Projection, "spot" | "offsetSpot">;
@@ -18,4 +20,8 @@ export function itemSpots(mark: Mark, item: number, projection: Places): Spot[] 
 
 export function itemValue(values: Float32Array, item: number): number {
   return values[values.length === 1 ? 0 : item];
+}
+
+export function colorOf(theme: Theme, color: Color): string {
+  return typeof color === "string" ? theme[color] : color[Number(theme.dark)];
 }
