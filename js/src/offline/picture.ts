@@ -1,23 +1,30 @@
-/** A picture of the plots as they are on screen, taken once they have come to rest. */
+/** Takes a picture of the plots when they rest. Mirrors mdswidget/widget/notebook_picture.py. */
+
+import { element } from "../dom.ts";
+import { type Channel, onChannel } from "../link/channel.ts";
 
 const QUIET = 500;
 const MARGIN = 8;
+const TITLE_HEIGHT = 24;
 const MOST_PIXELS_ACROSS = 1200;
 const LETTERED = ".mds-title, .mds-aside, .mds-legend, .mds-stress, .mds-details";
 
-function compose(view: HTMLElement): HTMLCanvasElement {
+function compose(view: HTMLElement, title: string): HTMLCanvasElement {
   const whole = view.getBoundingClientRect();
   const bottom = view.querySelector(".mds-stress")?.getBoundingClientRect().bottom ?? whole.bottom;
   const scale = Math.min(devicePixelRatio, MOST_PIXELS_ACROSS / whole.width);
   const sheet = document.createElement("canvas");
   sheet.width = scale * (whole.width + 2 * MARGIN);
-  sheet.height = scale * (bottom - whole.top + 2 * MARGIN);
+  sheet.height = scale * (bottom - whole.top + 2 * MARGIN + TITLE_HEIGHT);
   const pen = sheet.getContext("2d") as CanvasRenderingContext2D;
   pen.fillStyle = getComputedStyle(view).backgroundColor;
   pen.fillRect(0, 0, sheet.width, sheet.height);
   pen.scale(scale, scale);
-  pen.translate(MARGIN - whole.left, MARGIN - whole.top);
   pen.textBaseline = "middle";
+  pen.font = `600 14px ${getComputedStyle(view).fontFamily}`;
+  pen.fillStyle = getComputedStyle(view).color;
+  pen.fillText(title, MARGIN, MARGIN + TITLE_HEIGHT / 2 - 2);
+  pen.translate(MARGIN - whole.left, MARGIN + TITLE_HEIGHT - whole.top);
   for (const canvas of view.querySelectorAll("canvas")) {
     const { left, top, width, height } = canvas.getBoundingClientRect();
     if (canvas.width && canvas.height) pen.drawImage(canvas, left, top, width, height);
@@ -47,26 +54,53 @@ function compose(view: HTMLElement): HTMLCanvasElement {
   return sheet;
 }
 
-/** `send` gets no buffer for a widget that is out of sight, whose plots may not be drawn. */
-export function keepPicture(inside: HTMLElement, send: (png: ArrayBuffer[]) => void) {
-  let timer = 0;
+function keepPicture(model: Channel, el: HTMLElement): () => void {
+  const place = `.${model.get("place")}`;
+  el.append(element("style", "style", `${place} { display: none }`));
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  let last = { figures: "", png: "" };
   const outdate = () => {
     clearTimeout(timer);
     timer = setTimeout(take, QUIET);
   };
+  const changes = new MutationObserver(outdate);
 
   function take(): void {
-    const view = inside.closest(".mds-explorer")?.querySelector<HTMLElement>(".mds-view");
-    if (!view?.querySelector(".mds-stress")?.textContent) return;
+    // Where the cell's second output is out of reach, a picture in it could not be hidden.
+    if (!model.comm_live || !document.querySelector(place)) return;
+    const view = el.closest(".mds-explorer")?.querySelector<HTMLElement>(".mds-view");
+    const figures = view?.querySelector(".mds-stress")?.textContent;
+    if (view) changes.observe(view, { attributeFilter: ["aria-busy"] });
+    else outdate();
+    if (!view || !figures || view.ariaBusy === "true") return;
     const { top, bottom, width } = view.getBoundingClientRect();
     const inSight = width > 0 && bottom > 0 && top < innerHeight;
-    if (view.ariaBusy === "true" || (inSight && view.querySelector("[aria-busy=true]"))) outdate();
-    else if (inSight)
-      compose(view).toBlob(async (png) => send(png ? [await png.arrayBuffer()] : []));
-    else send([]);
+    if (inSight && view.querySelector("[aria-busy=true]")) {
+      outdate();
+      return;
+    }
     // What the pointer lights up is not part of the map.
-    if (view.matches(":hover")) view.addEventListener("pointerleave", outdate, { once: true });
+    const pointedAt = view.matches(":hover");
+    if (pointedAt) view.addEventListener("pointerleave", outdate, { once: true });
+    if (figures === last.figures && (pointedAt || !inSight)) return;
+    // Plots that are out of sight may not be drawn, so the kernel draws them.
+    const png = inSight
+      ? compose(view, String(model.get("title")))
+          .toDataURL()
+          .split(",")[1]
+      : "";
+    if (!png || png !== last.png) model.send({ png });
+    last = { figures, png };
   }
 
-  return { outdate, stop: () => clearTimeout(timer) };
+  // A cell that is scrolled far away is not in the document.
+  const sight = new IntersectionObserver(outdate);
+  sight.observe(el);
+  return () => {
+    clearTimeout(timer);
+    changes.disconnect();
+    sight.disconnect();
+  };
 }
+
+export default onChannel((model) => (el) => keepPicture(model, el));

@@ -1,21 +1,12 @@
-/** The Download menu, and the notebook's picture. Mirrors mdswidget/widget/sharing/outlet.py. */
+/** The Download menu. Mirrors mdswidget/widget/download_menu.py. */
 
-import { element } from "../dom";
-import style from "./outlet.css";
-import { keepPicture } from "./picture";
+import { element } from "../dom.ts";
+import { type Channel, onChannel } from "../link/channel.ts";
+import style from "./download.css";
 
 interface Request {
-  type: "download";
   name: string;
   id: number;
-}
-
-interface Model {
-  get(name: "files"): Record<string, string>;
-  get(name: "edition"): number;
-  on(event: string, callback: (request: Request, buffers: DataView<ArrayBuffer>[]) => void): void;
-  off(event: string, callback: unknown): void;
-  send(content: unknown, callbacks?: undefined, buffers?: ArrayBuffer[]): void;
 }
 
 const LINK_LIFETIME = 60_000;
@@ -28,28 +19,35 @@ function saveAs(name: string, bytes: DataView<ArrayBuffer>): void {
   setTimeout(() => URL.revokeObjectURL(link.href), LINK_LIFETIME);
 }
 
-function render({ model, el }: { model: Model; el: HTMLElement }): () => void {
+function show(model: Channel, el: HTMLElement): () => void {
   const title = element("summary", "download-title", "Download");
   const list = element("div", "download-list");
   const menu = element("details", "download", title, list);
   // Every view hears every answer, and only the one that asked may save it.
   const awaited = new Set<number>();
-  const showWaiting = () => title.replaceChildren(awaited.size ? "Preparing…" : "Download");
-  for (const [name, label] of Object.entries(model.get("files"))) {
+  const update = () => {
+    const live = model.comm_live;
+    title.replaceChildren(awaited.size && live ? "Preparing…" : "Download");
+    title.title = live ? "" : "The kernel that held this map is gone. Run the cell again.";
+    title.ariaDisabled = String(!live);
+    menu.open &&= live;
+  };
+  title.onclick = (event) => model.comm_live || event.preventDefault();
+  for (const [name, label] of Object.entries(model.get("files") as Record<string, string>)) {
     const item = element("button", "download-item", label);
     item.onclick = () => {
-      const request: Request = { type: "download", name, id: Math.floor(Math.random() * 2 ** 31) };
+      const request: Request = { name, id: Math.floor(Math.random() * 2 ** 31) };
       awaited.add(request.id);
       model.send(request);
       menu.open = false;
       title.focus();
-      showWaiting();
+      update();
     };
     list.append(item);
   }
   const receive = ({ name, id }: Request, [bytes]: DataView<ArrayBuffer>[]) => {
     if (awaited.delete(id) && bytes) saveAs(name, bytes);
-    showWaiting();
+    update();
   };
   const dismiss = (event: Event) => {
     if (!event.composedPath().includes(menu)) menu.open = false;
@@ -62,18 +60,16 @@ function render({ model, el }: { model: Model; el: HTMLElement }): () => void {
   menu.dataset.lmSuppressShortcuts = "true";
   el.append(element("style", "style", style), menu);
 
-  const picture = keepPicture(el, (png) => model.send({ type: "picture" }, undefined, png));
-  const outdate = () => model.get("edition") && picture.outdate();
+  const changes = "comm_live_update comm:close";
   model.on("msg:custom", receive);
-  model.on("change:edition", outdate);
+  model.on(changes, update);
   document.addEventListener("pointerdown", dismiss, true);
-  outdate();
+  update();
   return () => {
-    picture.stop();
     model.off("msg:custom", receive);
-    model.off("change:edition", outdate);
+    model.off(changes, update);
     document.removeEventListener("pointerdown", dismiss, true);
   };
 }
 
-export default { render };
+export default onChannel((model) => (el) => show(model, el));
