@@ -53,7 +53,7 @@ class Diagram:
         return messages.shepard_part(problem, window, curve, caption, self.unit, counts=counts)
 
     def lit(self, coordinates: Floats, point: int, moving: bool) -> PairList:
-        return _thinned(self.shepard.of_point(coordinates, point), 700 if moving else 2_000)
+        return self.shepard.of_point(point).thinned(700 if moving else 2_000).measured(coordinates)
 
     def brushed(self, coordinates: Floats, region: Region, moving: bool) -> Message:
         sampled = moving and self.shepard.is_sampled

@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from mdswidget.arrays import Floats, Ints
+from mdswidget.arrays import Ints
 from mdswidget.data import Dataset
-from mdswidget.diagnostics.shepard import PairList, Region
+from mdswidget.diagnostics.shepard import PairList, Region, fill_shades
 from mdswidget.display.codec import Message as Message
 from mdswidget.display.codec import pack as pack
 from mdswidget.fitting import Curve, Problem
@@ -80,13 +80,9 @@ def shepard_part(
 
 
 def density(counts: Ints) -> Message:
-    return {"size": len(counts), "shades": _shades(counts)}
-
-
-def _shades(counts: Ints) -> Any:
-    """Even a lone pair shows, since the outliers are what the diagram is read for."""
-    shares: Floats = (counts / max(4, counts.max())) ** 0.45
-    return np.where(counts > 0, 40 + 215 * shares, 0).astype(np.uint8)
+    shades = np.empty(counts.shape, np.uint8)
+    fill_shades(counts.ravel(), shades.ravel())
+    return {"size": len(counts), "shades": shades}
 
 
 def pairs(listed: PairList | None) -> Message | None:

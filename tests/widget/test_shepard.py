@@ -54,7 +54,7 @@ def test_a_region_gives_all_its_pairs_or_some_with_the_exact_count(shepard):
 
 
 def test_a_point_has_a_pair_with_each_object_that_it_was_measured_against(shepard):
-    pairs = shepard.of_point(MAP, 77)
+    pairs = shepard.of_point(77).measured(MAP)
     assert_true_pairs(pairs)
     assert ((pairs.first == 77) | (pairs.second == 77)).all()
     assert len(pairs.x) == squareform(OBSERVED)[77].sum()
@@ -64,5 +64,20 @@ def test_an_object_that_is_no_landmark_is_paired_with_the_landmarks():
     features = RANDOM.random((N, 3))
     problem = prepare(features, landmarks=40)
     point = np.setdiff1d(np.arange(N), problem.rows)[0]
-    pairs = Shepard(problem).of_point(MAP, point)
+    pairs = Shepard(problem).of_point(point)
     np.testing.assert_allclose(pairs.x, squareform(pdist(features))[point, problem.rows])
+
+
+def test_a_group_has_each_of_its_pairs_once_and_each_pair_with_the_rest(shepard):
+    group = np.arange(0, N, 10)
+    among, others = shepard.of_points(group)
+    observed = squareform(OBSERVED)[group]
+    assert len(among.x) == observed[:, group].sum() / 2
+    assert len(others.x) == np.delete(observed, group, axis=1).sum()
+    for pairs in (among, others):
+        assert_true_pairs(pairs.measured(MAP))
+
+
+@pytest.mark.parametrize("scale", [1e-200, 1e200])
+def test_distances_are_right_in_any_unit(shepard, scale):
+    np.testing.assert_allclose(shepard.sample(MAP * scale).y, shepard.sample(MAP).y * scale)
