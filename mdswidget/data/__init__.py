@@ -3,5 +3,6 @@
 from mdswidget.data.dataset import Dataset
 from mdswidget.data.features.metrics import METRICS
 from mdswidget.data.features.scaling import SCALES
+from mdswidget.data.variables import Variable
 
-__all__ = ["METRICS", "SCALES", "Dataset"]
+__all__ = ["METRICS", "SCALES", "Dataset", "Variable"]

@@ -1,27 +1,37 @@
 """One checked and labelled set of objects, with the dissimilarities between them."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from mdswidget.arrays import Floats, Ints, frozen
-from mdswidget.data.features.checks import notes_on
+from mdswidget.arrays import Floats, Ints
 from mdswidget.data.features.feature_table import FeatureTable
-from mdswidget.data.features.metrics import Metric, traits_of
-from mdswidget.data.labels import distinct, unknown
+from mdswidget.data.features.metrics import Metric, properties_of
+from mdswidget.data.features.notes import notes_on
+from mdswidget.data.features.scaling import Scale, canonical_scale, dense, scale_title
+from mdswidget.data.features.weights import read_feature_weights
+from mdswidget.data.labels import distinct
+from mdswidget.data.matching import (
+    Labels,
+    Match,
+    index_labels,
+    match,
+    plain_text,
+    positions_of,
+    unknown,
+)
 from mdswidget.data.pairs import Pairs, among, check_connected
-from mdswidget.data.table import Labels, picked
+from mdswidget.data.table import picked
+from mdswidget.data.variables import Variable, Variables
 from mdswidget.errors import InputError
 
-if TYPE_CHECKING:
-    from mdswidget.io.newcomers import Newcomers
-
 FEATURES_ONLY = (
-    "metric and scale apply to features, but this is a matrix of pairs. Leave them out, or pass "
-    "kind='features' if each row describes an object."
+    "metric, scale and feature_weights apply to features, but this is a matrix of pairs. Leave "
+    "them out, or pass kind='features' if each row describes an object."
 )
 _UNCHANGED: Any = object()
 
@@ -37,11 +47,16 @@ class Dataset:
     source: Pairs | FeatureTable
     labels: Labels
     weights: Floats | None = None
-    # Values are float64 with NaN for the missing; categories are object arrays of str.
-    colors: dict[str, NDArray[Any]] = field(default_factory=dict)
-    color: str | None = None
-    # Those notes that hold under any metric and scale.
+    variables: Variables = field(default_factory=dict)
+    """By name: the data's own columns that are not features, and those that were attached."""
+    color: Any = None
+    """The name of the variable that colours the points, unless another is asked for."""
     reading_notes: tuple[str, ...] = ()
+    """Those notes that hold under any metric and scale."""
+    reading: str = ""
+    """What was read, in one line."""
+    indexed: bool = False
+    """Whether the labels are a pandas frame's index of whole numbers, even 0, 1, 2, ..."""
 
     def __repr__(self) -> str:
         return f"<Dataset: {self.description}>"
@@ -51,7 +66,7 @@ class Dataset:
         return len(self.labels)
 
     @property
-    def _space(self) -> FeatureTable | None:
+    def _table(self) -> FeatureTable | None:
         return self.source if isinstance(self.source, FeatureTable) else None
 
     @property
@@ -62,43 +77,56 @@ class Dataset:
 
     @property
     def description(self) -> str:
-        if (space := self._space) is None:
+        if (table := self._table) is None:
             return f"{self.n:,} objects, given as {self.kind}"
-        features = f"{space.width:,} feature{'' if space.width == 1 else 's'}"
-        scale = f", {space.scale} scale" if space.scale else ""
-        return f"{self.n:,} objects, {features}{scale}, {traits_of(space.metric).title}"
+        features = f"{table.width:,} feature{'' if table.width == 1 else 's'}"
+        scale = f", {scale_title(table.scale)} scale" if table.scale else ""
+        weighted = "weighted " * (table.feature_weights is not None)
+        return (
+            f"{self.n:,} objects, {features}{scale}, {weighted}{properties_of(table.metric).title}"
+        )
 
     @property
     def features(self) -> Any:
-        """The numeric columns after `scale`, dense or sparse; None if pairs were given."""
-        return self._space.features if self._space else None
+        """The numeric columns after `scale` and `feature_weights`, dense or sparse; or None."""
+        return self._table.features if self._table else None
+
+    @property
+    def unweighted_features(self) -> Any:
+        """The numeric columns after `scale` alone."""
+        return self._table.scaled if self._table else None
+
+    @property
+    def feature_weights(self) -> tuple[float, ...] | None:
+        """One for each of `feature_names`, or None if all count alike."""
+        return self._table.feature_weights if self._table else None
 
     @property
     def feature_names(self) -> Labels | None:
-        return self._space.names if self._space else None
+        return self._table.names if self._table else None
 
     @property
     def metric(self) -> Metric | None:
-        return self._space.metric if self._space else None
+        return self._table.metric if self._table else None
 
     @property
-    def scale(self) -> str | None:
-        return self._space.scale if self._space else None
+    def scale(self) -> Scale:
+        return self._table.scale if self._table else None
 
     @property
     def metrics(self) -> tuple[str, ...]:
         """The metrics that suit this table under its present scale."""
-        return self._space.metrics if self._space else ()
+        return self._table.metrics if self._table else ()
 
     @property
-    def scales(self) -> tuple[str | None, ...]:
+    def scales(self) -> tuple[Scale, ...]:
         """The scales that suit this table under its present metric."""
-        return self._space.scales if self._space else ()
+        return self._table.scales if self._table else ()
 
     @property
     def euclidean(self) -> bool:
         """Whether the dissimilarities are the Euclidean distances of `features`."""
-        return self._space is not None and self.metric == "euclidean" and not self._space.gaps
+        return self._table is not None and self.metric == "euclidean" and not self._table.gaps
 
     @property
     def dissimilarities(self) -> Floats:
@@ -111,7 +139,8 @@ class Dataset:
 
     @cached_property
     def notes(self) -> tuple[str, ...]:
-        notes = [*self.reading_notes, *(notes_on(self._space) if self._space else ())]
+        notes = [*self.reading_notes, *(notes_on(self._table) if self._table else ())]
+        notes += dict.fromkeys(filter(None, (each.note for each in self.variables.values())))
         if not self.complete:
             missing = np.count_nonzero(np.isnan(self.dissimilarities))
             notes.append(
@@ -123,15 +152,64 @@ class Dataset:
 
     @cached_property
     def _positions(self) -> dict[Any, int]:
-        return {label: position for position, label in enumerate(self.labels)}
+        spelt = {plain_text(label): row for row, label in enumerate(self.labels)}
+        return spelt | {label: row for row, label in enumerate(self.labels)}
 
     def index_of(self, label: Any) -> int:
+        """The row of the object with this label."""
         try:
+            if isinstance(label, bool | np.bool_):
+                return self._positions[str(label)]
             if isinstance(self.labels, range) and isinstance(label, int | np.integer):
                 return self.labels.index(int(label))
-            return self._positions[label]
+            return self._positions[label if label in self._positions else plain_text(label)]
         except KeyError, TypeError, ValueError:
             raise unknown("object labelled", label, self.labels) from None
+
+    def rows_of(self, given: Any, what: str = "the mask") -> Ints:
+        """The rows of one label, of several, or of a mask with a truth value for each object."""
+        if isinstance(given, str) or not isinstance(given, Iterable):
+            given = [] if given is None else [given]
+        listed = list(given)
+        if listed and all(isinstance(item, bool | np.bool_) for item in listed):
+            rows = self.match(index_labels(given), len(listed), what).rows
+            return np.flatnonzero(np.array(listed)[rows])
+        return np.array(list(dict.fromkeys(map(self.index_of, listed))), np.intp)
+
+    def match(self, offered: Labels | None, count: int, what: str) -> Match:
+        """Line up `what`, which has `count` rows with these labels or none, with the objects."""
+        return match(self.labels, offered, count, what, self.indexed)
+
+    def variable(self, name: Any) -> Variable:
+        """A variable by its name, or else a feature as it came, before any scale."""
+        names = list(self.variables)
+        if (place := positions_of([name], names)[0]) >= 0:
+            return self.variables[names[place]]
+        features = self._table.all_names if self._table else ()
+        if self._table is None or (place := positions_of([name], features)[0]) < 0:
+            raise unknown("column", name, [*names, *features])
+        return Variable.of(features[place], dense(self._table.raw[:, [place]])[:, 0])
+
+    @cached_property
+    def offered_variables(self) -> list[Any]:
+        """The names for a menu: all but those of the data's own columns that are free text."""
+        return [
+            name
+            for name, variable in self.variables.items()
+            if variable.attached or name == self.color or not variable.is_free_text
+        ]
+
+    def with_variables(self, variables: Iterable[Variable]) -> Dataset:
+        """With these too, each in place of any that has its name."""
+        return replace(self, variables={**self.variables, **{new.name: new for new in variables}})
+
+    def without_attached_variables(self) -> Dataset:
+        own = {name: each for name, each in self.variables.items() if not each.attached}
+        return replace(self, variables=own, color=self.color if self.color in own else None)
+
+    def made_from(self, variable: Variable) -> bool:
+        """Whether this is a column that the dissimilarities came from, even in other units."""
+        return self._table is not None and self._table.includes(variable)
 
     def between(self, rows: ArrayLike, columns: ArrayLike) -> Floats:
         """A block of the square matrix, on the calling thread, without forming all pairs."""
@@ -151,19 +229,31 @@ class Dataset:
             source=self.source.subset(chosen),
             labels=distinct(picked(self.labels, chosen))[0],
             weights=None if self.weights is None else among(self.weights, self.n, chosen),
-            colors={name: frozen(column[chosen]) for name, column in self.colors.items()},
+            variables={name: each.take(chosen) for name, each in self.variables.items()},
         ).checked()
 
-    def remeasured(self, metric: Any = _UNCHANGED, scale: Any = _UNCHANGED) -> Dataset:
-        """The same table under another metric or scale. What is left out stays as it is."""
-        metric = self.metric if metric is _UNCHANGED or metric is None else metric
-        scale = self.scale if scale is _UNCHANGED else scale
-        if metric == self.metric and scale == self.scale:
-            return self
-        if self._space is None:
+    def remeasured(
+        self, metric: Any = _UNCHANGED, scale: Any = _UNCHANGED, feature_weights: Any = _UNCHANGED
+    ) -> Dataset:
+        """The same table, measured another way. What is left out stays as it is."""
+        own = self.metric, self.scale, self.feature_weights
+        metric = own[0] if metric is _UNCHANGED or metric is None else metric
+        scale = own[1] if scale is _UNCHANGED else canonical_scale(scale)
+        if self._table is None:
+            if (
+                metric is None
+                and scale is None
+                and (feature_weights is None or feature_weights is _UNCHANGED)
+            ):
+                return self
             raise InputError(FEATURES_ONLY)
-        space = FeatureTable(self._space.table(self.labels), metric, scale)
-        return replace(self, source=space).checked()
+        weights = own[2]
+        if feature_weights is not _UNCHANGED:
+            weights = read_feature_weights(feature_weights, self._table.names)
+        if (metric, scale, weights) == own:
+            return self
+        source = FeatureTable(self._table.table(self.labels), metric, scale, weights)
+        return replace(self, source=source).checked()
 
     def checked(self) -> Dataset:
         """This data set, if the observed pairs tie all its objects together."""
@@ -172,24 +262,31 @@ class Dataset:
             check_connected(known & (self.weights is None or self.weights > 0), self.labels)
         elif self.weights is not None and not self.weights.all():
             check_connected(self.weights > 0, self.labels)
-        if self._space:
-            self._space.check_varied()
+        if self._table:
+            self._table.check_varied()
         return self
 
-    def to_new(self, data: Any) -> Newcomers:
-        """New objects, measured against these: their features, or an m × n block of pairs."""
+    @property
+    def colors(self) -> dict[Any, NDArray[Any]]:
+        return {
+            name: each.values
+            if each.is_numeric
+            else np.where(each.missing, "(missing)", each.cells)
+            for name, each in self.variables.items()
+        }
+
+    def to_new(self, data: Any) -> Any:
         from mdswidget.io.newcomers import read_newcomers
 
         return read_newcomers(data, self.source, self.labels)
 
     def to_arrays(self) -> tuple[dict[str, Any], dict[str, NDArray[Any]]]:
-        """Plain JSON and plain arrays, from which `from_arrays` makes the same data set."""
         from mdswidget.data.storage import to_arrays
 
         return to_arrays(self)
 
     @classmethod
     def from_arrays(cls, facts: dict[str, Any], arrays: Any) -> Dataset:
-        from mdswidget.data.storage import fields_from_arrays
+        from mdswidget.data.storage import from_arrays
 
-        return cls(**fields_from_arrays(facts, arrays))
+        return from_arrays(facts, arrays)

@@ -1,27 +1,28 @@
 """A data set as plain JSON and plain arrays, for saving without pickle."""
 
 import datetime
-from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from mdswidget.arrays import frozen, pair_count
 from mdswidget.compute import require_memory
+from mdswidget.data.dataset import Dataset
 from mdswidget.data.features.feature_table import FeatureTable, own_copy
 from mdswidget.data.features.scaling import is_sparse
+from mdswidget.data.features.weights import read_feature_weights
 from mdswidget.data.pairs import Pairs
 from mdswidget.data.table import Labels, Table
+from mdswidget.data.variables import Variable
 from mdswidget.errors import InputError
-
-if TYPE_CHECKING:
-    import pandas as pd
-
-    from mdswidget.data.dataset import Dataset
 
 Facts = dict[str, Any]
 Arrays = dict[str, NDArray[Any]]
+_NO_CATEGORY = "(missing)"
+_ABOUT_VARIABLE = {"ordered": bool, "attached": bool, "note": str}
 _SPARSE_PARTS = ("data", "indices", "indptr")
 
 
@@ -114,8 +115,7 @@ def _load_table(saved: Facts, key: str, arrays: Arrays) -> Table:
     )
 
 
-def save_variables(frame: pd.DataFrame, arrays: Arrays) -> list[Facts]:
-    """A frame from `read_variables`, whose columns are numbers or categories."""
+def save_variables(frame: Any, arrays: Arrays) -> list[Facts]:
     saved = []
     for number, (name, column) in enumerate(frame.items()):
         about = {"name": _plain(name), "levels": None}
@@ -127,40 +127,77 @@ def save_variables(frame: pd.DataFrame, arrays: Arrays) -> list[Facts]:
     return saved
 
 
-def load_variables(saved: list[Facts], arrays: Arrays, labels: Labels) -> pd.DataFrame:
-    import pandas as pd
+def load_variables(saved: list[Facts], arrays: Arrays, labels: Labels) -> Any:
+    from mdswidget.data.variables import to_frame
 
-    columns: dict[int, Any] = {}
-    for number, about in enumerate(saved):
-        columns[number] = cells = arrays[f"variable_{number}"]
-        if about["levels"] is not None:
-            levels = pd.Index(list(map(_restored, about["levels"])))
-            columns[number] = pd.Categorical.from_codes(cells, levels, about["ordered"])
-    frame = pd.DataFrame(columns, pd.Index(labels, tupleize_cols=False))
-    frame.columns = pd.Index([_restored(about["name"]) for about in saved], tupleize_cols=False)
-    return frame
+    return to_frame(outside_variables(saved, arrays, len(labels)), labels)
 
 
-def to_arrays(dataset: Dataset) -> tuple[Facts, Arrays]:
-    arrays: Arrays = {} if dataset.weights is None else {"weights": dataset.weights}
+def _save_variable(variable: Variable) -> tuple[Facts, NDArray[Any]]:
+    about = {key: getattr(variable, key) for key in _ABOUT_VARIABLE}
+    levels, values = variable.levels, variable.values
+    if levels is not None and variable.missing.any():
+        levels, values = (*levels, _NO_CATEGORY), np.where(values < 0, len(levels), values)
+    return about | {"name": _plain(variable.name), "levels": levels and list(levels)}, values
+
+
+def _load_variable(about: Facts, values: NDArray[Any], n: int, **more: Any) -> Variable:
+    if values.shape != (n,):
+        raise ValueError("its parts differ in length")
+    more |= {key: kind(about[key]) for key, kind in _ABOUT_VARIABLE.items() if key in about}
+    if about["levels"] is None:
+        return Variable.of(_restored(about["name"]), values.astype(np.float64), **more)
+    levels = [str(_restored(level)) for level in about["levels"]]
+    cells = np.array([*(None if x == _NO_CATEGORY else x for x in levels), None], object)[values]
+    # Without "ordered", the levels are merely in the order in which they first occur.
+    return Variable.of(
+        _restored(about["name"]), cells, levels if "ordered" in about else None, **more
+    )
+
+
+def outside_variables(saved: list[Facts], arrays: Arrays, n: int) -> list[Variable]:
+    """Those that a file of format 1 may keep beside its data, under "variables"."""
+    return [
+        _load_variable(about, arrays[f"variable_{number}"], n, attached=True)
+        for number, about in enumerate(saved)
+    ]
+
+
+def to_arrays(dataset: Dataset, shown: Iterable[Any] = ()) -> tuple[Facts, Arrays]:
+    """Plain JSON and plain arrays. Columns of free text are left out, unless they are `shown`."""
+    kept = {*dataset.offered_variables, *shown}
+    variables = [_save_variable(each) for name, each in dataset.variables.items() if name in kept]
+    arrays: Arrays = {f"color_{number}": values for number, (_, values) in enumerate(variables)}
+    if dataset.weights is not None:
+        arrays["weights"] = dataset.weights
     facts = {
         "labels": _save_labels(dataset.labels),
-        "colors": _save_columns(dataset.colors, "color", arrays),
-        "color": dataset.color,
+        "colors": [about for about, _ in variables],
+        "color": _plain(dataset.color),
         "notes": list(dataset.reading_notes),
+        "reading": dataset.reading,
+        "indexed": dataset.indexed,
     }
     source = dataset.source
     if isinstance(source, Pairs) or callable(source.metric):
         arrays["dissimilarities"] = source.condensed
         return facts | {"ceiling": source.ceiling if isinstance(source, Pairs) else None}, arrays
-    facts |= {"metric": source.metric, "scale": source.scale}
-    facts["table"] = _save_table(source.basis, "table", arrays)
+
+    def save(table: Table, key: str) -> Facts:
+        # Gower's metric measures every column of text.
+        text = {k: v for k, v in table.text.items() if k in kept or source.metric == "gower"}
+        levels = {name: levels for name, levels in table.levels.items() if name in text}
+        return _save_table(replace(table, text=text, levels=levels), key, arrays)
+
+    facts |= {"metric": source.metric, "scale": source.scale, "table": save(source.basis, "table")}
+    if source.feature_weights is not None:
+        arrays["feature_weights"] = np.array(source.feature_weights)
     if source.raw is not source.basis.values:
-        facts["subset"] = _save_table(source.table(dataset.labels), "subset", arrays)
+        facts["subset"] = save(source.table(dataset.labels), "subset")
     return facts, arrays
 
 
-def _fields(facts: Facts, arrays: Arrays) -> Facts:
+def _dataset(facts: Facts, arrays: Arrays) -> Dataset:
     labels = _load_labels(facts["labels"])
 
     def condensed(key: str) -> NDArray[Any]:
@@ -169,28 +206,36 @@ def _fields(facts: Facts, arrays: Arrays) -> Facts:
     source: FeatureTable | Pairs
     if "table" in facts:
         table = _load_table(facts["table"], "table", arrays)
-        source = FeatureTable(table, facts["metric"], facts["scale"])
+        weights = read_feature_weights(arrays.get("feature_weights"), table.column_names)
+        source = FeatureTable(table, facts["metric"], facts["scale"], weights)
         if "subset" in facts:
             source = source.with_rows(_load_table(facts["subset"], "subset", arrays))
     else:
         pairs = condensed("dissimilarities")
         source = Pairs(len(labels), pairs, not np.isnan(pairs).any(), facts["ceiling"])
-    colors = _load_columns(facts["colors"], "color", arrays)
-    if any(len(part) != len(labels) for part in (source, *colors.values())):
+    if len(source) != len(labels):
         raise ValueError("its parts differ in length")
-    return {
-        "source": source,
-        "labels": labels,
-        "weights": condensed("weights") if "weights" in arrays else None,
-        "colors": colors,
-        "color": facts["color"],
-        "reading_notes": tuple(facts["notes"]),
-    }
+    variables = [
+        _load_variable(about, arrays[f"color_{number}"], len(labels))
+        for number, about in enumerate(facts["colors"])
+    ]
+    dataset = Dataset(
+        source,
+        labels,
+        condensed("weights") if "weights" in arrays else None,
+        {variable.name: variable for variable in variables},
+        _restored(facts["color"]),
+        tuple(map(str, facts["notes"])),
+        str(facts.get("reading", "")),
+        bool(facts.get("indexed")),
+    )
+    if dataset.color not in (None, *dataset.variables):
+        raise ValueError("it is coloured by a column that it does not have")
+    return dataset
 
 
-def fields_from_arrays(facts: Facts, arrays: Arrays) -> Facts:
-    """The arguments for `Dataset`."""
+def from_arrays(facts: Facts, arrays: Arrays) -> Dataset:
     try:
-        return _fields(facts, arrays)
+        return _dataset(facts, arrays)
     except (LookupError, TypeError, ValueError, AttributeError) as error:
         raise InputError(f"The saved data is damaged ({error!r}). Save it again.") from None

@@ -1,56 +1,178 @@
-"""Outside variables, lined up with the objects of a data set."""
+"""Whatever describes the objects (a table, a column, a dict, a name), in the objects' order."""
 
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from mdswidget.data.dataset import Dataset
+from mdswidget.data import Dataset
 from mdswidget.data.features.scaling import dense
-from mdswidget.data.labels import by_label_or_position, find_labels, positions_of
-from mdswidget.data.table import Labels, Table
-from mdswidget.errors import InputError
+from mdswidget.data.labels import find_labels, names_rows
+from mdswidget.data.matching import (
+    ABSENT,
+    Match,
+    RowNumbers,
+    index_labels,
+    plain_text,
+    positions_of,
+)
+from mdswidget.data.table import Table
+from mdswidget.data.variables import Variable, to_frame
+from mdswidget.errors import InputError, name_some
+from mdswidget.io.cells import is_absent, plain_number
 from mdswidget.io.containers import to_table
 
 if TYPE_CHECKING:
     import pandas as pd
 
-
-def _labelled(table: Table, labels: Labels) -> Table:
-    """Prefer whichever column holds the objects' own labels."""
-    if not isinstance(labels, range):
-        if table.labels is not None and positions_of(labels, table.labels).min() >= 0:
-            return table
-        for name in table.text:
-            if positions_of(labels, table.as_labels(name)).min() >= 0:
-                return table.labelled_by(name)
-    return find_labels(table) if len(table.text) + table.values.shape[1] > 1 else table
+_TABLE = "the table of variables"
 
 
-def read_variables(
-    table: Any, dataset: Dataset, what: str = "the table of variables"
-) -> pd.DataFrame:
-    """A frame with a row for each object: numbers as float64, and text as categories.
+def _key_column(table: Table, dataset: Dataset, what: str) -> Any:
+    """The column that holds the most of the objects' labels, or None if none holds any."""
+    numeric = [
+        name for place, name in enumerate(table.names or ()) if not place or names_rows(name)
+    ]
+    found = {
+        name: positions_of(dataset.labels, table.as_labels(name))
+        for name in [*table.text, *numeric]
+    }
+    counts = {
+        name: np.count_nonzero(rows >= 0)
+        for name, rows in found.items()
+        # A few values of a measurement may equal labels by chance.
+        if name in table.text or names_rows(name) or np.mean(rows >= 0) > 0.9
+    }
+    most = max(counts.values(), default=0)
+    best = [name for name, count in counts.items() if count == most]
+    if not most:
+        return None
+    if any(not np.array_equal(found[name], found[best[0]]) for name in best):
+        raise InputError(
+            f"In {what}, columns {name_some(best)} each hold the objects' labels, in different "
+            f"orders. Pass a frame with the right one as its index: .set_index({best[0]!r})."
+        )
+    return best[0]
 
-    Rows are matched by label where the table has labels, and otherwise by position.
-    """
-    import pandas as pd
 
-    # The keys may be the objects, each with its row, as well as the variables.
-    of_rows = isinstance(table, Mapping) and not any(map(np.isscalar, table.values()))
-    if of_rows and positions_of(dataset.labels, list(table)).min() >= 0:
-        table = pd.DataFrame.from_dict(dict(table), orient="index")
-    found = to_table(table)
-    if found.values.ndim == 1:
-        found = replace(found, values=found.values[:, None])
-    found = _labelled(found, dataset.labels)
-    if not found.values.shape[1] and not found.text:
-        raise InputError("The table of variables has no columns.")
-    rows = by_label_or_position(dataset.labels, found.labels, len(found), what)
-    index = pd.Index(dataset.labels, tupleize_cols=False)
-    values = np.array(dense(found.values[rows]), np.float64)
-    frame = pd.DataFrame(values, index, pd.Index(found.column_names, tupleize_cols=False))
-    for name, cells in found.text.items():
-        frame[name] = pd.Categorical(cells[rows], found.levels.get(name), name in found.levels)
+def labelled_table(given: Any, dataset: Dataset, what: str = _TABLE) -> Table:
+    """A table about the objects, with the labels that it is to be matched by, if it has any."""
+    if isinstance(given, Mapping) and (positions_of(dataset.labels, list(given)) >= 0).any():
+        import pandas as pd
+
+        # The keys are the objects, each with its value or its row.
+        rows = [
+            value if np.ndim(value) or isinstance(value, Mapping) else [value]
+            for value in given.values()
+        ]
+        given = pd.DataFrame(rows, pd.Index(list(given), name="label", tupleize_cols=False))
+    table = to_table(given)
+    if table.values.ndim == 1:
+        table = replace(table, values=table.values[:, None])
+    own = index_labels(given) or table.labels
+    table = replace(table, labels=own)
+    if len(table.text) + table.values.shape[1] < 2:
+        return table
+    names_all = own is not None and positions_of(dataset.labels, own).min() >= 0
+    if names_all and not isinstance(own, RowNumbers):
+        return table
+    key = None if isinstance(dataset.labels, range) else _key_column(table, dataset, what)
+    if key is not None:
+        return table.labelled_by(key)
+    if own is None or (isinstance(own, RowNumbers) and not names_all):
+        found = find_labels(replace(table, labels=None))
+        return table if found.labels is None else found
+    return table
+
+
+def read_columns(given: Any, dataset: Dataset, what: str = _TABLE) -> list[Variable]:
+    """The columns of a frame, a file, an array or a dict."""
+    table = labelled_table(given, dataset, what)
+    if not table.values.shape[1] and not table.text:
+        raise InputError(f"There are no columns in {what}.")
+    matched = dataset.match(table.labels, len(table), what)
+    more = {"attached": True, "note": matched.note}
+    numbers = dense(table.values[matched.rows]).T
+    variables = [
+        Variable.of(name, column, **more)
+        for name, column in zip(table.column_names, numbers, strict=True)
+    ]
+    for name, cells in table.text.items():
+        levels = table.levels.get(name)
+        variables.append(
+            Variable.of(name, cells[matched.rows], levels, ordered=bool(levels), **more)
+        )
+    order = {name: place for place, name in enumerate(getattr(given, "columns", ()))}
+    return sorted(variables, key=lambda variable: order.get(variable.name, 0))
+
+
+def read_variables(given: Any, dataset: Dataset, what: str = _TABLE) -> pd.DataFrame:
+    """`read_columns` as a frame by object. `attrs["notes"]` says if position was used."""
+    variables = read_columns(given, dataset, what)
+    frame = to_frame(variables, dataset.labels)
+    frame.attrs["notes"] = tuple(filter(None, [variables[0].note]))
     return frame
+
+
+def _typed(cells: list[Any], categorical: bool) -> NDArray[Any]:
+    def is_value(cell: Any) -> bool:
+        named = isinstance(cell, str | bool | np.bool_)
+        return is_absent(cell) or (not named and plain_number(cell) is not None)
+
+    if not categorical and all(map(is_value, cells)):
+        return np.array([plain_number(cell) for cell in cells], np.float64)
+    return np.array([None if is_absent(x) else str(plain_text(x)) or None for x in cells], object)
+
+
+def _from_dict(given: Mapping[Any, Any], dataset: Dataset, what: str) -> tuple[list[Any], Match]:
+    """A dict may name only some of the objects, but then all its keys must be objects."""
+    keys = list(given)
+    rows = positions_of(dataset.labels, keys)
+    if np.count_nonzero(rows >= 0) < len(keys) or not keys:
+        return list(given.values()), dataset.match(keys, len(keys), what)
+    absent = [dataset.labels[row] for row in np.flatnonzero(rows == ABSENT)]
+    note = f"In {what} there is no entry for {name_some(absent)}." if absent else ""
+    return [*given.values(), None], Match(rows, note=note)
+
+
+def variable_of(given: Any, dataset: Dataset, what: str = "the variable") -> Variable:
+    """By the name of a variable or a feature; or from a Series, a dict, a list or one column."""
+    if isinstance(given, Variable):
+        return given
+    if isinstance(given, str | int | np.integer) and not isinstance(given, bool):
+        return dataset.variable(given)
+    if getattr(given, "ndim", 1) == 2 or hasattr(given, "columns"):
+        variables = read_columns(given, dataset, what)
+        if len(variables) != 1:
+            names = name_some([variable.name for variable in variables])
+            raise InputError(f"One column is needed for {what}, not {names}.")
+        return variables[0]
+    if getattr(given, "ndim", 1) != 1 or not hasattr(given, "__len__"):
+        raise InputError(
+            f"Give {what} as a column's name, one value for each object, or a dict by label."
+        )
+    name, dtype = getattr(given, "name", None), getattr(given, "dtype", None)
+    levels = None
+    if isinstance(given, Mapping):
+        listed, matched = _from_dict(given, dataset, what)
+        cells = _typed(listed, categorical=False)
+    else:
+        matched = dataset.match(index_labels(given), len(given), what)
+        if isinstance(dtype, np.dtype) and dtype.kind in "iuf":
+            cells = np.ma.filled(np.ma.asarray(given, np.float64), np.nan)
+        else:
+            cells = _typed(list(given), str(dtype).lower().startswith(("categor", "enum")))
+        # Polars' Enum and pandas' categories list their levels. Polars' Categorical has no order.
+        if str(dtype).startswith(("category", "Enum")):
+            levels = _typed(list(getattr(dtype, "categories", ())), categorical=True).tolist()
+    ordered = bool(getattr(dtype, "ordered", levels is not None))
+    return Variable.of(
+        None if name == "" else name,
+        cells[matched.rows],
+        levels,
+        ordered=ordered,
+        attached=True,
+        note=matched.note,
+    )

@@ -185,7 +185,7 @@ def test_variables_go_by_label_or_else_by_position():
     ):
         found = read_variables(table, dataset)
         assert (list(found.index), list(found.iloc[:, 0])) == (COLUMNS["name"], [1, 2, 3, 4])
-    with pytest.raises(InputError, match="no single entry for cy and di"):
+    with pytest.raises(InputError, match="no entry for cy and di"):
         read_variables({"ann": 1, "bob": 2}, dataset)
 
 

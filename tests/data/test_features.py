@@ -99,10 +99,13 @@ def test_scales():
         "standard": zscore(table, ddof=1),
         "range": minmax_scale(table),
         "sqrt": np.sqrt(table),
+        "log": np.log1p(table),
+        "total": normalize(table, "l1"),
         "hellinger": np.sqrt(normalize(table, "l1")),
         "wisconsin": normalize(maxabs_scale(table), "l1"),
     }
-    for scale in SCALES:
+    assert set(SCALES) == {*expected, "clr"}
+    for scale in expected:
         dataset = read(table, scale=scale)
         assert_allclose(dataset.features, expected[scale], atol=1e-14)
         check_every_route(dataset, pdist(expected[scale]))

@@ -11,13 +11,26 @@ from mdswidget.arrays import Floats, Ints, frozen, pair_count
 from mdswidget.compute import require_memory
 from mdswidget.data.features import checks
 from mdswidget.data.features.measure import Measure
-from mdswidget.data.features.metrics import METRICS, Metric, canonical, traits_of
-from mdswidget.data.features.scaling import SCALES, Matrix, Scaler, is_sparse, stored
+from mdswidget.data.features.metrics import METRICS, Metric, canonical, properties_of
+from mdswidget.data.features.scaling import (
+    SCALES,
+    Matrix,
+    Scale,
+    Transform,
+    canonical_scale,
+    dense,
+    is_sparse,
+    scaler,
+    steps_of,
+    stored,
+)
 from mdswidget.data.table import Columns, Labels, Table
-from mdswidget.errors import InputError, check_choice
+from mdswidget.data.variables import Variable
+from mdswidget.errors import InputError
 
 # A sparse table with no more cells than this is quicker dense.
 _SMALL_ENOUGH_TO_FILL = 2_000_000
+_ROWS_COMPARED, _FEWEST_TELLING_VALUES = 5_000, 4
 
 
 def own_copy(values: Any, sparse: bool | None = None) -> Matrix:
@@ -44,17 +57,28 @@ def _magnitude(matrix: Matrix) -> float:
 class FeatureTable:
     """Rows to compare. The statistics of scale and metric stay those of the first table."""
 
-    def __init__(self, table: Table, metric: Any, scale: str | None) -> None:
+    def __init__(
+        self,
+        table: Table,
+        metric: Any,
+        scale: Any,
+        feature_weights: tuple[float, ...] | None = None,
+    ) -> None:
         """The table's values must come from `own_copy`."""
-        check_choice("scale", scale, SCALES)
-        self.basis, self.metric, self.scale = table, canonical(metric), scale
+        self.basis, self.metric, self.scale = table, canonical(metric), canonical_scale(scale)
+        self.feature_weights = feature_weights
+        if feature_weights is not None and self.metric != "euclidean":
+            raise InputError(
+                "feature_weights apply under the Euclidean metric only, and this is the "
+                f"{properties_of(self.metric).title}. Set them to None, or change the metric."
+            )
         self.all_names = self.names = table.column_names
         self._columns = None
         if self.metric == "greatcircle" and (places := checks.location_columns(self.names)):
             self._columns, self.names = places, [self.names[i] for i in places]
         if not len(self.names) and self.metric != "gower":
             raise InputError(
-                f"The table has no column of numbers for the {traits_of(self.metric).title} "
+                f"The table has no column of numbers for the {properties_of(self.metric).title} "
                 "metric. To compare rows by their categories, pass metric='gower'."
             )
         self._levels = {
@@ -62,7 +86,7 @@ class FeatureTable:
             for name, column in (table.text if self.metric == "gower" else {}).items()
         }
         self._take(table)
-        self._scale = Scaler(scale, self._chosen_columns())
+        self._scalers: list[Transform] = []
         self._apply_scale(table.row_labels)
 
     @cached_property
@@ -91,20 +115,29 @@ class FeatureTable:
                 why = "every value is missing. Remove such rows."
                 checks.refuse_rows(np.isnan(cells).all(1), labels, why)
             self.gaps = bool(np.isnan(self._chosen_columns()).any())
-        checks.check_for_scale(self.raw, self.scale, labels, self.all_names)
 
     def _chosen_columns(self) -> Matrix:
         return self.raw if self._columns is None else self.raw[:, self._columns]
 
     def _apply_scale(self, labels: Labels) -> None:
-        features = self._scale(self._chosen_columns())
+        features, steps = self._chosen_columns(), steps_of(self.scale)
+        for place, step in enumerate(steps):
+            checks.check_for_scale(features, steps[: place + 1], labels, self.names)
+            # The first table gives each step its statistics, and later ones go by those.
+            if place == len(self._scalers):
+                self._scalers.append(scaler(step, features))
+            features = self._scalers[place](features)
+        self.scaled: Matrix = features
+        if self.feature_weights is not None:
+            roots = np.sqrt(self.feature_weights)
+            features = features.multiply(roots).tocsr() if is_sparse(features) else features * roots
         self.features: Matrix = features if is_sparse(features) else frozen(features)
         # The largest magnitude.
         self.size = self._raw_size
-        if self.scale or not np.isfinite(self.size):
+        if features is not self.raw or not np.isfinite(self.size):
             self.size = float(np.nanmax(np.abs(stored(features)), initial=0))
         self.size = self.size or 1.0
-        checks.check_for_metric(self, labels)
+        checks.check_for_metric(self.metric, self.scale, features, self.size, labels, self.names)
 
     def _coded(self) -> Matrix:
         """The features, and for Gower's metric the categories as numbers."""
@@ -130,7 +163,7 @@ class FeatureTable:
         # Two rows that each have over half the columns share one. That is enough for differences.
         present = ~np.isnan(self.points)
         shared = present.all(0).any() or 2 * present.sum(1).min() > self.width
-        if shared and traits_of(self.metric).shift_proof:
+        if shared and properties_of(self.metric).shift_proof:
             return True
         return not np.isnan(self.condensed).any()
 
@@ -145,7 +178,7 @@ class FeatureTable:
 
     def between(self, rows: Ints, columns: Ints) -> Floats:
         block = self.against(rows, self, columns)
-        if not traits_of(self.metric).degree:
+        if not properties_of(self.metric).degree:
             # An object is identical to itself, even by a metric that says otherwise.
             block[rows[:, None] == columns] = 0
         return block
@@ -164,9 +197,32 @@ class FeatureTable:
                 if (self.paired(np.zeros(len(rows), int), np.array(rows)) != 0).any():
                     return
         raise InputError(
-            f"Every {traits_of(self.metric).title} dissimilarity is zero: by this metric the rows "
-            "are identical, and there is nothing to map. Check the table, or change the metric."
+            f"Every {properties_of(self.metric).title} dissimilarity is zero: the rows are "
+            "identical by it, and there is nothing to map. Check the table, or change the metric."
         )
+
+    def includes(self, variable: Variable) -> bool:
+        """Whether a column that is measured holds these values, perhaps in other units."""
+        if not variable.is_numeric:
+            cells = variable.cells.tolist()
+            if any(cells == self.text[name].tolist() for name in self._levels):
+                return True
+        known = np.flatnonzero(~variable.missing)[:_ROWS_COMPARED]
+        values, columns = variable.values[known].astype(float), self._chosen_columns()
+        distinct = len(np.unique(values))
+        # A species may well be found in just one group, so few values need the name as well.
+        if distinct < _FEWEST_TELLING_VALUES or not variable.is_numeric:
+            named = [place for place, name in enumerate(self.names) if name == variable.name]
+            found = dense(columns[known][:, named]).T
+            return any(len(set(zip(values, cells, strict=True))) == distinct for cells in found)
+        # Three values rule out nearly every column, before any is read whole.
+        low, middle, high = np.unique(values, return_index=True)[1][[0, distinct // 2, -1]]
+        shares = (values - values[low]) / (values[high] - values[low])
+        start, between, end = dense(columns[known[[low, middle, high]]])
+        with np.errstate(invalid="ignore", divide="ignore"):
+            alike = np.flatnonzero(np.isclose((between - start) / (end - start), shares[middle]))
+            whole = (dense(columns[:, alike][known]) - start[alike]) / (end - start)[alike]
+        return bool(np.isclose(whole, shares[:, None], atol=1e-6).all(axis=0).any())
 
     def with_rows(self, table: Table) -> Self:
         """Other rows with the same columns, under the same statistics."""
@@ -202,6 +258,7 @@ class FeatureTable:
         n, width = self.raw.shape
         cells = stored(self._sample.values)
         sensible = {
+            "aitchison": lambda: width > 2 and self.scale is None and not is_sparse(self.raw),
             "correlation": lambda: width > 2,
             "cosine": lambda: width > 1,
             "greatcircle": lambda: checks.location_columns(self.all_names) is not None,
@@ -212,9 +269,12 @@ class FeatureTable:
         return bool(sensible.get(metric, lambda: True)()) and self._allows(metric, self.scale)
 
     @cached_property
-    def scales(self) -> tuple[str | None, ...]:
-        """The scales that suit the table under its present metric."""
-        return tuple(s for s in SCALES if s == self.scale or self._allows(self.metric, s))
+    def scales(self) -> tuple[Scale, ...]:
+        """The scales that suit the table under its present metric, and the present one."""
+        # Log-ratios would fill in the zeros of a sparse table.
+        offered = [s for s in SCALES if s != "clr" or not is_sparse(self.raw)]
+        scales = dict.fromkeys([*offered, self.scale])
+        return tuple(s for s in scales if s == self.scale or self._allows(self.metric, s))
 
     @cached_property
     def _sample(self) -> Table:
@@ -225,9 +285,9 @@ class FeatureTable:
             rows = np.union1d(rows, [negative, empty])
         return self._rows(rows)
 
-    def _allows(self, metric: Metric, scale: str | None) -> bool:
+    def _allows(self, metric: Metric, scale: Scale) -> bool:
         try:
-            FeatureTable(self._sample, metric, scale)
+            FeatureTable(self._sample, metric, scale, self.feature_weights)
         except InputError:
             return False
         return True

@@ -9,13 +9,15 @@ import numpy as np
 from mdswidget.arrays import Bools, Floats, Ints, pair_count, row_starts
 from mdswidget.compute import row_blocks, run_all
 from mdswidget.data.features import euclidean, formulas, sparse
-from mdswidget.data.features.metrics import Metric, traits_of
+from mdswidget.data.features.metrics import Metric, properties_of
 from mdswidget.data.features.scaling import (
     Matrix,
+    Transform,
     deviations,
     divided,
     extremes,
     is_sparse,
+    scaler,
 )
 from mdswidget.errors import InputError
 
@@ -23,16 +25,13 @@ from mdswidget.errors import InputError
 _CELLS = 1 << 19
 # Metrics that are another one, after a change to the rows or to the result.
 _RUN_AS: dict[Any, str] = {
+    "aitchison": "euclidean",
     "mahalanobis": "euclidean",
     "ruzicka": "braycurtis",
     "seuclidean": "euclidean",
     "sqeuclidean": "euclidean",
 }
-_SIZE_MATTERS = ("hamming", "greatcircle", "gower", "mahalanobis", "seuclidean")
-
-
-# Partial functions and not lambdas, so that a fitted estimator can be pickled.
-Transform = Callable[[Matrix], Matrix]
+_SIZE_MATTERS = ("aitchison", "hamming", "greatcircle", "gower", "mahalanobis", "seuclidean")
 
 
 def _present(rows: Matrix) -> Matrix:
@@ -58,10 +57,12 @@ def _whitener(basis: Floats) -> Transform:
 
 
 def _preparation(metric: Metric, basis: Matrix, nominal: Bools, unit: float) -> Transform:
-    if traits_of(metric).binary:
+    if properties_of(metric).binary:
         return _present
     if metric == "greatcircle":
         return np.radians
+    if metric == "aitchison":
+        return scaler("clr", basis)
     if metric == "mahalanobis":
         return _whitener(basis)
     if metric == "seuclidean":
@@ -78,7 +79,7 @@ class Measure:
 
     def __init__(self, metric: Metric, basis: Matrix, size: float, nominal: Bools) -> None:
         """`size` is the largest magnitude in `basis`; `nominal` marks Gower's category codes."""
-        self._metric, self._traits = metric, traits_of(metric)
+        self._metric, self._properties = metric, properties_of(metric)
         self._base = _RUN_AS.get(metric, metric) if isinstance(metric, str) else metric
         # A power of two changes no digit, and keeps the squares of extreme values finite.
         ordinary = 1e-50 < size < 1e50 or callable(metric) or metric in _SIZE_MATTERS
@@ -101,7 +102,7 @@ class Measure:
             )
         if callable(self._metric):
             return np.maximum(found, 0)
-        if self._traits.degree and self._unit != 1:
+        if self._properties.degree and self._unit != 1:
             found *= self._unit
         if self._metric == "ruzicka":
             return 2 * found / (1 + found)
@@ -114,7 +115,7 @@ class Measure:
             filled_in = partial(self._block, gaps=gaps)
             if self._base in sparse.BY_OWN_COLUMNS:
                 return sparse.by_own_columns(a, b, filled_in)
-            return sparse.in_tiles(a, b, filled_in, self._traits.skips_zeros)
+            return sparse.in_tiles(a, b, filled_in, self._properties.skips_zeros)
         if formula := self._formula(gaps):
             step = max(1, _CELLS // b.size)
             with np.errstate(invalid="ignore", divide="ignore"):
@@ -125,7 +126,7 @@ class Measure:
             return euclidean.between(a, b)
         from scipy.spatial.distance import cdist
 
-        if self._traits.binary:
+        if self._properties.binary:
             a, b = a.astype(bool), b.astype(bool)
         found = cdist(a, b, self._base)
         if self._base in ("cosine", "correlation", "jensenshannon"):

@@ -10,7 +10,7 @@ Metric = str | Callable[..., float]
 
 
 @dataclass(frozen=True)
-class Traits:
+class MetricProperties:
     title: str
     # Multiplying the table by c multiplies the dissimilarities by c ** degree.
     degree: int = 0
@@ -26,28 +26,29 @@ class Traits:
 
 _OF_DIFFERENCES: dict[str, Any] = {"shift_proof": True, "skips_zeros": True}
 _OF_PROFILES: dict[str, Any] = {"needs_nonzero_rows": True, "skips_zeros": True}
-TRAITS = {
-    "euclidean": Traits("Euclidean", degree=1, **_OF_DIFFERENCES),
-    "cityblock": Traits("city-block", degree=1, **_OF_DIFFERENCES),
-    "chebyshev": Traits("Chebyshev", degree=1, **_OF_DIFFERENCES),
-    "sqeuclidean": Traits("squared Euclidean", degree=2, **_OF_DIFFERENCES),
-    "seuclidean": Traits("standardised Euclidean", **_OF_DIFFERENCES),
-    "mahalanobis": Traits("Mahalanobis", shift_proof=True),
-    "cosine": Traits("cosine", **_OF_PROFILES),
-    "correlation": Traits("correlation"),
-    "canberra": Traits("Canberra", skips_zeros=True),
-    "braycurtis": Traits("Bray–Curtis", needs_amounts=True, **_OF_PROFILES),
-    "jaccard": Traits("Jaccard", binary=True, needs_amounts=True, **_OF_PROFILES),
-    "ruzicka": Traits("Ružička", needs_amounts=True, **_OF_PROFILES),
-    "jensenshannon": Traits("Jensen–Shannon", needs_amounts=True, **_OF_PROFILES),
-    "hamming": Traits("Hamming", shift_proof=True),
-    "gower": Traits("Gower", shift_proof=True),
-    "greatcircle": Traits("great-circle km"),
-    "dice": Traits("Dice", binary=True, **_OF_PROFILES),
-    "sokalsneath": Traits("Sokal–Sneath", binary=True, **_OF_PROFILES),
-    "rogerstanimoto": Traits("Rogers–Tanimoto", binary=True),
-    "russellrao": Traits("Russell–Rao", binary=True),
-    "yule": Traits("Yule", binary=True),
+_PROPERTIES = {
+    "euclidean": MetricProperties("Euclidean", degree=1, **_OF_DIFFERENCES),
+    "cityblock": MetricProperties("Manhattan (city-block)", degree=1, **_OF_DIFFERENCES),
+    "chebyshev": MetricProperties("Chebyshev", degree=1, **_OF_DIFFERENCES),
+    "sqeuclidean": MetricProperties("squared Euclidean", degree=2, **_OF_DIFFERENCES),
+    "seuclidean": MetricProperties("standardised Euclidean", **_OF_DIFFERENCES),
+    "mahalanobis": MetricProperties("Mahalanobis", shift_proof=True),
+    "cosine": MetricProperties("cosine", **_OF_PROFILES),
+    "correlation": MetricProperties("correlation"),
+    "canberra": MetricProperties("Canberra", skips_zeros=True),
+    "braycurtis": MetricProperties("Bray–Curtis", needs_amounts=True, **_OF_PROFILES),
+    "aitchison": MetricProperties("Aitchison", needs_amounts=True, needs_nonzero_rows=True),
+    "jaccard": MetricProperties("Jaccard", binary=True, needs_amounts=True, **_OF_PROFILES),
+    "ruzicka": MetricProperties("Ružička", needs_amounts=True, **_OF_PROFILES),
+    "jensenshannon": MetricProperties("Jensen–Shannon", needs_amounts=True, **_OF_PROFILES),
+    "hamming": MetricProperties("Hamming", shift_proof=True),
+    "gower": MetricProperties("Gower", shift_proof=True),
+    "greatcircle": MetricProperties("great-circle km"),
+    "dice": MetricProperties("Dice", binary=True, **_OF_PROFILES),
+    "sokalsneath": MetricProperties("Sokal–Sneath", binary=True, **_OF_PROFILES),
+    "rogerstanimoto": MetricProperties("Rogers–Tanimoto", binary=True),
+    "russellrao": MetricProperties("Russell–Rao", binary=True),
+    "yule": MetricProperties("Yule", binary=True),
 }
 METRICS = (
     "euclidean",
@@ -59,6 +60,7 @@ METRICS = (
     "canberra",
     "braycurtis",
     "jaccard",
+    "aitchison",
     "hamming",
     "gower",
     "greatcircle",
@@ -81,13 +83,13 @@ def canonical(metric: Any) -> Metric:
     if callable(metric):
         return metric
     name = "".join(filter(str.isalnum, str(metric).lower()))
-    if name not in TRAITS and name not in _ALIASES:
-        check_choice("metric", metric, [*TRAITS, *_ALIASES])
+    if name not in _PROPERTIES and name not in _ALIASES:
+        check_choice("metric", metric, [*_PROPERTIES, *_ALIASES])
     return _ALIASES.get(name, name)
 
 
-def traits_of(metric: Metric) -> Traits:
+def properties_of(metric: Metric) -> MetricProperties:
     if isinstance(metric, str):
-        return TRAITS[metric]
+        return _PROPERTIES[metric]
     name = getattr(metric, "__name__", "")
-    return Traits(name if name.isidentifier() else "own metric")
+    return MetricProperties(name if name.isidentifier() else "own metric")

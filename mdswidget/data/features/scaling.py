@@ -1,16 +1,25 @@
 """The `scale` choices: what is done to a table before its rows are compared."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from mdswidget.arrays import Floats
+from mdswidget.compute import require_memory
+from mdswidget.errors import InputError, check_choice
 
-SCALES = (None, "standard", "range", "sqrt", "hellinger", "wisconsin")
-FOR_AMOUNTS = ("sqrt", "hellinger", "wisconsin")
+SCALES = (None, "standard", "range", "sqrt", "log", "total", "hellinger", "wisconsin", "clr")
+FOR_AMOUNTS = ("sqrt", "log", "total", "hellinger", "wisconsin", "clr")
+
+type Scale = str | tuple[str, ...] | None
+"""One of `SCALES`, or several to apply in order."""
 
 # A float64 array, or a sparse CSR array.
 Matrix = Any
+# Partial functions and not lambdas, so that a fitted estimator can be pickled.
+type Transform = Callable[[Matrix], Matrix]
 
 
 def is_sparse(matrix: Any) -> bool:
@@ -65,27 +74,68 @@ def _root(matrix: Matrix) -> Matrix:
     return matrix.sqrt() if is_sparse(matrix) else np.sqrt(matrix)
 
 
-class Scaler:
-    """Scales any rows by the statistics of `basis`."""
+def _hellinger(matrix: Matrix) -> Matrix:
+    return _root(_shares(matrix))
 
-    def __init__(self, scale: str | None, basis: Matrix) -> None:
-        self._scale = scale
-        self._origin: Floats | None = None
-        self._divisors: Floats | None = None
-        if scale == "wisconsin":
-            self._divisors = extremes(basis)[1]
-        elif scale in ("range", "standard"):
-            low, high = extremes(basis)
-            self._divisors = high - low if scale == "range" else deviations(basis)
-            # Shifting a sparse table would fill in the zeros.
-            if not is_sparse(basis):
-                self._origin = low if scale == "range" else low + np.nanmean(basis - low, axis=0)
 
-    def __call__(self, rows: Matrix) -> Matrix:
-        if self._origin is not None:
-            rows = rows - self._origin
-        if self._divisors is not None:
-            rows = divided(rows, self._divisors)
-        if self._scale in ("hellinger", "wisconsin"):
-            rows = _shares(rows)
-        return _root(rows) if self._scale in ("sqrt", "hellinger") else rows
+def _log(matrix: Matrix) -> Matrix:
+    return matrix.log1p() if is_sparse(matrix) else np.log1p(matrix)
+
+
+def _wisconsin(greatest: Floats, matrix: Matrix) -> Matrix:
+    return _shares(divided(matrix, greatest))
+
+
+def _shifted(origin: Floats, divisors: Floats, matrix: Matrix) -> Matrix:
+    return divided(matrix - origin, divisors)
+
+
+def _centred_logs(added: int, matrix: Matrix) -> Floats:
+    require_memory(16.0 * np.prod(matrix.shape), "The log-ratios", "Use fewer rows or columns.")
+    amounts = dense(matrix)
+    if not added and (amounts == 0).any():
+        raise InputError(
+            "A new row has a zero, which has no log-ratio, and the fitted rows had none. Fit all "
+            "the rows together, or add the same small amount to both."
+        )
+    logs = np.log1p(amounts) if added else np.log(amounts)
+    return logs - np.nanmean(logs, axis=1, keepdims=True)
+
+
+def has_zeros(matrix: Matrix) -> bool:
+    return bool(matrix.nnz < np.prod(matrix.shape) if is_sparse(matrix) else (matrix == 0).any())
+
+
+def steps_of(scale: Scale) -> tuple[str, ...]:
+    return () if scale is None else (scale,) if isinstance(scale, str) else scale
+
+
+def canonical_scale(scale: Any) -> Scale:
+    """None, one name, or a tuple of several; or an `InputError`."""
+    steps = (
+        [step for step in scale if step is not None] if isinstance(scale, list | tuple) else [scale]
+    )
+    for step in steps:
+        check_choice("scale", step, SCALES)
+    return tuple(steps) if len(steps) > 1 else next(iter(steps), None)
+
+
+def scale_title(scale: Scale) -> str:
+    return " then ".join(steps_of(scale)) or "none"
+
+
+def scaler(step: str, basis: Matrix) -> Transform:
+    """A function that scales any rows by the statistics of `basis`."""
+    if step in ("range", "standard"):
+        low, high = extremes(basis)
+        divisors = high - low if step == "range" else deviations(basis)
+        # Shifting a sparse table would fill in the zeros.
+        if is_sparse(basis):
+            return partial(divided, divisors=divisors)
+        origin = low if step == "range" else low + np.nanmean(basis - low, axis=0)
+        return partial(_shifted, origin, divisors)
+    if step == "wisconsin":
+        return partial(_wisconsin, extremes(basis)[1])
+    if step == "clr":
+        return partial(_centred_logs, int(has_zeros(basis)))
+    return {"sqrt": _root, "log": _log, "total": _shares, "hellinger": _hellinger}[step]
