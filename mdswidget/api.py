@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from dataclasses import fields
-from numbers import Integral
-from typing import TYPE_CHECKING, Any
+from functools import partial
+from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
 
@@ -15,52 +14,36 @@ from mdswidget.diagnostics.comparison import Comparison
 from mdswidget.diagnostics.neighbourhoods import Neighbourhoods
 from mdswidget.diagnostics.scree import Scree
 from mdswidget.errors import InputError, check_choice
-from mdswidget.fitting import METHODS, Problem, Search, Settings
+from mdswidget.fitting import METHODS, Problem, Settings, fitting
 from mdswidget.fitting.scores import MODELS
-from mdswidget.io import read, read_variables
-from mdswidget.progress import run_with_progress
+from mdswidget.io import read
+from mdswidget.io.attachments import attach
+from mdswidget.io.variables import read_columns
+from mdswidget.options import OPTIONS, READING, FitOptions, ScoringOptions, checked, takes_options
 from mdswidget.solution import Solution
+from mdswidget.tasks import Task
 
 if TYPE_CHECKING:
     import pandas as pd
 
-DATA_OPTIONS = (
-    "kind",
-    "metric",
-    "scale",
-    "symmetrize",
-    "weights",
-    "labels",
-    "color",
-    "sheet",
-    "decimal",
-)
-_INTERNAL = ("cut_edges", "omitted_points", "omitted_pairs")
-FIT_OPTIONS = tuple(field.name for field in fields(Settings) if field.name not in _INTERNAL)
+DATA_OPTIONS = tuple(READING)
+FIT_OPTIONS = tuple(OPTIONS.keys() - {*READING, "init", "cut_edges"})
 
 
 def coordinates_of(given: Any, dataset: Dataset, name: str = "coordinates") -> Floats:
-    """Someone's map of these objects, matched to them by label if it has labels."""
+    """Someone's map of these objects, n × k, matched to them by label if it has labels."""
     if isinstance(given, Solution):
-        given = given.to_frame()
-    frame = read_variables(given, dataset, f"the {name}").select_dtypes("number")
-    coordinates = frame.to_numpy(float, copy=True)
-    if not coordinates.size:
+        # Its labels are the objects' own, even where they are mere row numbers.
+        given = given.to_frame().rename_axis("label")
+    axes = [axis.values for axis in read_columns(given, dataset, f"the {name}") if axis.is_numeric]
+    if not axes:
         raise InputError(f"The {name} have no columns of numbers.")
+    coordinates = np.column_stack(axes)
     if len(bad := np.flatnonzero(~np.isfinite(coordinates).all(axis=1))):
         raise InputError(f"The {name} of {dataset.labels[bad[0]]!r} are missing or infinite.")
     if not np.ptp(coordinates, axis=0).any():
         raise InputError(f"The {name} put every object in the same place.")
     return np.ascontiguousarray(coordinates)
-
-
-def _seed(random_state: Any) -> Any:
-    """A number that can be kept, so that even a map drawn by chance can be made again."""
-    if isinstance(random_state, np.random.RandomState):
-        return int(random_state.randint(2**31))
-    if random_state is None or isinstance(random_state, np.random.Generator):
-        return int(np.random.default_rng(random_state).integers(2**31))
-    return int(random_state) if isinstance(random_state, Integral) else random_state
 
 
 def _edges(given: Any, dataset: Dataset) -> frozenset[tuple[int, int]]:
@@ -79,58 +62,92 @@ def _edges(given: Any, dataset: Dataset) -> frozenset[tuple[int, int]]:
     return frozenset(edges)
 
 
-def prepare(data: Any, **options: Any) -> Problem:
-    """Check the options that every entry point shares, and read the data."""
-    for name in options:
-        check_choice("option", name, (*FIT_OPTIONS, "init", "cut_edges", *DATA_OPTIONS))
-    check_choice("method", options.get("method", "metric"), METHODS)
-    dataset = read(data, **{name: options.pop(name) for name in DATA_OPTIONS if name in options})
+def prepare(data: Any, *, keep_rows: bool = False, **given: Any) -> Problem:
+    """Check the options, and read the data. With `keep_rows`, each row given is an object."""
+    options = checked(given)
+    later = {
+        name: options.pop(name) for name in ("variables", "feature_weights") if name in options
+    }
+    reading = {name: options.pop(name) for name in given if name in READING and name in options}
+    dataset = read(data, keep_rows=keep_rows, **reading)
+    dataset = attach(dataset, **later) if later else dataset
     init = options.pop("init", None)
-    if isinstance(init, str):
-        check_choice("init", init, ("classical", "random"))
-    elif init is not None:
+    if init is not None and not isinstance(init, str):
         init = coordinates_of(init, dataset, "init coordinates")
-        options.setdefault("n_components", init.shape[1])
-        if options["n_components"] not in (None, init.shape[1]):
+        if options.get("n_components") not in (None, init.shape[1]):
             raise InputError(
                 f"init has {init.shape[1]} columns, but n_components is {options['n_components']}."
             )
+        options["n_components"] = init.shape[1]
     if "cut_edges" in options:
         options["cut_edges"] = _edges(options["cut_edges"], dataset)
-    if "random_state" in options:
-        options["random_state"] = _seed(options["random_state"])
     return Problem(dataset, Settings(**options), init)
 
 
 def solve(problem: Problem, start: Floats | None = None) -> Solution:
-    search = Search(problem, start)
-    run_with_progress(search)
-    assert search.coordinates is not None
-    return Solution(problem, search.coordinates, search.report)
+    return Solution(problem, *Task(partial(fitting, problem, start)).run())
 
 
-def fit(data: Any, method: str = "metric", **options: Any) -> Solution:
-    """Make a map of `data`: features or distances, as an array, a frame or a file.
+@takes_options
+def fit(data: Any, method: str = "metric", **options: Unpack[FitOptions]) -> Solution:
+    """Make a map.
 
-    `method` is "metric", "nonmetric", "interval", "sammon", "classical", "pca", "isomap",
-    "conformal_isomap" or "tsne". The options are `n_components`, `n_neighbors`, `radius`,
-    `cut_edges`, `perplexity`, `ties`, `cailliez`, `init`, `n_init`, `random_state` and `landmarks`
-    for the fit, and `kind`, `metric`, `scale`, `symmetrize`, `weights`, `labels` and `color` for
-    the data.
+    Parameters
+    ----------
+    data : array, frame or path
+        Features with a row for each object; or distances or similarities, as a square, a
+        triangle, a condensed vector or a list of pairs.
+    {method}
+    {options}
+
+    Returns
+    -------
+    Solution
+        The map and its figures.
+
+    Raises
+    ------
+    InputError
+        If the data or an option cannot be used, or could be read in two ways.
     """
     return solve(prepare(data, method=method, **options))
 
 
-def assess(data: Any, coordinates: Any, model: str = "ratio", **options: Any) -> Solution:
-    """Judge any map of `data`, as it stands, under the ratio, interval or ordinal model."""
+@takes_options
+def assess(
+    data: Any,
+    coordinates: Any,
+    model: str = "ratio",
+    *,
+    name: str = "Given map",
+    **options: Unpack[ScoringOptions],
+) -> Solution:
+    """Judge a map that was made elsewhere, as it stands.
+
+    Parameters
+    ----------
+    data : array, frame or path
+        As for `fit`.
+    coordinates : array, frame, path or Solution
+        A row for each object, matched by label if it has labels.
+    model : {'ratio', 'interval', 'ordinal'}, default 'ratio'
+        How its distances should follow the dissimilarities, for stress.
+    name : str, default 'Given map'
+        What to call it, such as "UMAP".
+    {options}
+
+    Returns
+    -------
+    Solution
+        The map and its figures, led by trustworthiness.
+    """
     check_choice("model", model, MODELS)
-    for name in options:
-        check_choice("option", name, ("ties", "landmarks", "random_state", *DATA_OPTIONS))
-    method = {"ratio": "metric", "interval": "interval", "ordinal": "nonmetric"}[model]
+    method = next(key for key, each in METHODS.items() if each.model == model)
     problem = prepare(data, method=method, **options)
-    return Solution(problem, coordinates_of(coordinates, problem.dataset))
+    return Solution(problem, coordinates_of(coordinates, problem.dataset), name=str(name))
 
 
+@takes_options
 def scree(
     data: Any,
     method: str = "metric",
@@ -138,46 +155,97 @@ def scree(
     *,
     chance: bool | int = True,
     n_jobs: int | None = None,
-    **options: Any,
+    **options: Unpack[FitOptions],
 ) -> pd.DataFrame:
     """Stress by dimension, beside that of the same dissimilarities shuffled.
 
-    `chance` is False, or how many shuffles to try. `attrs` holds the `elbow` and a `verdict`.
+    Parameters
+    ----------
+    data : array, frame or path
+        As for `fit`.
+    {method}
+    max_components : int, default 6
+        The most dimensions to try.
+    chance : bool or int, default True
+        How many shuffles to try; True chooses by size, and False tries none.
+    n_jobs : int or None, default None
+        How many processes share the shuffles; -1 for one a core.
+    {options}
+
+    Returns
+    -------
+    DataFrame
+        A row for each number of dimensions. `attrs` holds the `elbow` and a `verdict`.
     """
     problem = prepare(data, method=method, **options)
-    return Scree(problem, max_components, chance, n_jobs).run().to_frame()
+    return Task(Scree(problem, max_components, chance, n_jobs).work).run().to_frame()
 
 
-def neighbors(
-    data: Any, method: str = "isomap", n_neighbors: Iterable[int] | None = None, **options: Any
+@takes_options
+def neighbors(  # type: ignore[misc]  # Here n_neighbors is a list.
+    data: Any,
+    method: str = "isomap",
+    n_neighbors: Iterable[int] | None = None,
+    **options: Unpack[FitOptions],
 ) -> pd.DataFrame:
-    """Isomap's stress and residual variance for each of `n_neighbors`, by default from 2 to 30.
+    """Isomap's stress and residual variance for each number of neighbours.
 
-    `attrs` holds `least_connected`, `first_shortcut` and the `best` number between the two.
+    Parameters
+    ----------
+    data : array, frame or path
+        As for `fit`.
+    method : {'isomap', 'conformal_isomap'}, default 'isomap'
+        Which graph to try.
+    n_neighbors : iterable of int, default 2 to 30
+        The numbers to try.
+    {options}
+
+    Returns
+    -------
+    DataFrame
+        A row for each number. `attrs` holds `least_connected`, `first_shortcut`, and the `best`
+        number between the two.
     """
-    return Neighbourhoods(prepare(data, method=method, **options), n_neighbors).run().to_frame()
+    problem = prepare(data, method=method, **options)
+    return Task(Neighbourhoods(problem, n_neighbors).work).run().to_frame()
 
 
+@takes_options
 def compare(
     data: Any,
     methods: Iterable[str] | None = None,
     maps: Mapping[str, Any] | None = None,
     *,
     trust_neighbors: int = 5,
-    **options: Any,
+    **options: Unpack[FitOptions],
 ) -> pd.DataFrame:
-    """Fit by each method, and judge all against the direct dissimilarities, at their best scale.
+    """Fit by several methods, and judge all against the direct dissimilarities.
 
-    `maps` adds coordinates made elsewhere, by name. Trustworthiness and continuity concern each
-    object's `trust_neighbors` nearest.
+    Parameters
+    ----------
+    data : array, frame or path
+        As for `fit`.
+    methods : iterable of str, default all that suit the data
+        The methods to fit.
+    maps : dict, default None
+        Coordinates made elsewhere, by name.
+    trust_neighbors : int, default 5
+        Trustworthiness and continuity concern this many nearest neighbours of each object.
+    {options}
+
+    Returns
+    -------
+    DataFrame
+        A row for each method or map, each judged at its best scale.
     """
-    if "method" in options:
-        raise InputError('compare takes a list, as in methods=["pca", "metric"], not method.')
     if maps is not None and not isinstance(maps, Mapping):
         raise InputError('Give each outside map a name, as in maps={"UMAP": coordinates}.')
+    if methods is not None:
+        listed = [methods] if isinstance(methods, str) else methods
+        methods = [OPTIONS["method"].check(method) for method in listed]
     problem = prepare(data, **options)
     outside = {
         name: coordinates_of(given, problem.dataset, f"coordinates {name!r}")
         for name, given in (maps or {}).items()
     }
-    return Comparison(problem, methods, outside, trust_neighbors).run().to_frame()
+    return Task(Comparison(problem, methods, outside, trust_neighbors).work).run().to_frame()

@@ -1,4 +1,4 @@
-"""The scikit-learn face."""
+"""The scikit-learn estimator."""
 
 from typing import Any
 
@@ -8,60 +8,96 @@ from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, Transfo
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from mdswidget.api import fit
+from mdswidget.api import prepare, solve
 from mdswidget.arrays import Floats
 from mdswidget.compute import serial_blas
 from mdswidget.errors import InputError
 from mdswidget.fitting.placement import Placer
+from mdswidget.options import OPTIONS, described
 from mdswidget.tasks import finish
 
 
 class MDS(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
     """Multidimensional scaling as a transformer, which can place new objects on its map.
 
-    The parameters are the options of `mdswidget.fit`, and X is whatever that takes.
+    X is whatever `fit` takes, and each of its rows gives one row of the result.
+
+    Parameters
+    ----------
+    {options}
 
     Attributes
     ----------
-    embedding_ : the coordinates of the fitted objects.
-    stress_ : Kruskal's formula 1.
-    solution_ : the `Solution`, with every other figure.
+    embedding_ : ndarray of shape (n, n_components)
+        The coordinates of the fitted objects.
+    stress_ : float
+        Kruskal's formula 1.
+    solution_ : Solution
+        The map with every other figure.
     """
+
+    __doc__ = (__doc__ or "").replace("{options}", described(list(OPTIONS.values())))
 
     def __init__(
         self,
         n_components: int = 2,
         *,
         method: str = "metric",
-        metric: Any = None,
         kind: str = "auto",
-        scale: str | None = None,
+        metric: Any = None,
+        scale: Any = None,
+        feature_weights: Any = None,
+        columns: Any = None,
+        transpose: bool | None = None,
+        labels: Any = None,
+        variables: Any = None,
+        color: Any = None,
+        weights: Any = None,
         symmetrize: str | None = None,
+        sheet: str | int | None = None,
+        header: int | None = None,
+        delimiter: str | None = None,
+        decimal: str | None = None,
+        encoding: str | None = None,
+        ties: str = "primary",
+        landmarks: int | None = None,
+        random_state: Any = 0,
         n_neighbors: int | None = None,
         radius: float | None = None,
+        cut_edges: Any = None,
         perplexity: float | None = None,
-        ties: str = "primary",
         cailliez: bool = False,
         init: Any = None,
         n_init: int | None = None,
-        landmarks: int | None = None,
-        random_state: Any = 0,
     ) -> None:
         self.n_components = n_components
         self.method = method
-        self.metric = metric
         self.kind = kind
+        self.metric = metric
         self.scale = scale
+        self.feature_weights = feature_weights
+        self.columns = columns
+        self.transpose = transpose
+        self.labels = labels
+        self.variables = variables
+        self.color = color
+        self.weights = weights
         self.symmetrize = symmetrize
+        self.sheet = sheet
+        self.header = header
+        self.delimiter = delimiter
+        self.decimal = decimal
+        self.encoding = encoding
+        self.ties = ties
+        self.landmarks = landmarks
+        self.random_state = random_state
         self.n_neighbors = n_neighbors
         self.radius = radius
+        self.cut_edges = cut_edges
         self.perplexity = perplexity
-        self.ties = ties
         self.cailliez = cailliez
         self.init = init
         self.n_init = n_init
-        self.landmarks = landmarks
-        self.random_state = random_state
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -88,7 +124,7 @@ class MDS(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
 
     def fit(self, X: Any, y: Any = None) -> MDS:
         self._validate(X, fitting=True)
-        self.solution_ = fit(X, **self.get_params(deep=False))
+        self.solution_ = solve(prepare(X, keep_rows=True, **self.get_params(deep=False)))
         self.embedding_ = np.array(self.solution_.coordinates)
         self._n_features_out = self.embedding_.shape[1]
         return self
