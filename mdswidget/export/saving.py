@@ -157,11 +157,14 @@ class Saved:
             pinned=np.unique(self._rows(self.arrays["pinned"])),
             home=coordinates if facts["untouched"] else self._numbers("home", self.n, self.k),
             pending="relax" if facts["relaxing"] else None,
-            challenge=challenge and Challenge(float(challenge["goal"]), challenge["reached"]),
+            challenge=challenge
+            and Challenge(**{"finished": challenge["reached"] is not None} | challenge),
         )
+        state = replace(state, suspended=state.placing)
         with explorer.acting(wait=False):
             resume(live, state, self._fit())
-            live.paused = bool(facts["paused"])
+            if facts["paused"] and not state.suspended:
+                live.pause(True)
             live.selected = self._rows(self.arrays["selected"]).ravel()
             explorer.color = facts["color"]
             self._annotate(explorer)

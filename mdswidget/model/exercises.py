@@ -1,19 +1,23 @@
 """For teaching: a step in two halves, and a scrambled map to put right by hand."""
 
-from dataclasses import dataclass, replace
-from typing import Literal
+from dataclasses import dataclass, field, replace
+from itertools import count
+from typing import Any, Literal
 
 import numpy as np
 
 from mdswidget.arrays import Floats
+from mdswidget.cached import same
 from mdswidget.diagnostics.springs import Springs
 from mdswidget.errors import InputError
-from mdswidget.fitting import Curve, Problem
+from mdswidget.fitting import Curve
 from mdswidget.fitting.curve import Line
-from mdswidget.model.actions import Actions
-from mdswidget.model.fits import Refit, state_of
-from mdswidget.model.state import Challenge, State
-from mdswidget.solution import Solution
+from mdswidget.model.live import LiveMap
+from mdswidget.model.state import NO_ROWS, Challenge, State
+from mdswidget.tasks import Task
+
+# On a wholly random map the best steps are flat, and there is little to see.
+_SHAKE = 0.4
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,91 +27,114 @@ class Half:
     name: Literal["regression", "move"]
     curve: Curve
     coordinates: Floats
-    revision: int
+    number: int = field(default_factory=count().__next__)
+    """Tells it from every other, so that a screen plays it once."""
+    revision = property(lambda self: self.number)
 
 
-class Exercises(Actions):
-    _half: Half | None = None
+class Exercises:
+    """Leaving either one brings back the map as it was before."""
+
+    def __init__(self, live: LiveMap) -> None:
+        self._live = live
+        self._by_halves = False
+        self._before: State | None = None
+        self._half: Half | None = None
+        self._half_inputs: object = None
+
+    def take_halves(self, on: bool) -> None:
+        """Have `step` take half a step at a time, or leave that exercise."""
+        was, self._by_halves = self._by_halves, on
+        if was and not on and self._live.state.challenge is None:
+            self._leave()
+
+    def end_challenge(self) -> None:
+        """Leave Place it yourself."""
+        if self._live.state.challenge is not None:
+            self._leave()
+
+    @property
+    def _under_way(self) -> bool:
+        state = self._live.state
+        return state.challenge is not None or (state.suspended and state.outside is None)
+
+    def _leave(self) -> None:
+        live, before = self._live, self._before
+        self._half = None
+        if not self._under_way:
+            return
+        if before is not None and before.key == live.state.key:
+            live.restore(before)
+        else:
+            live.refit()
+
+    def _suspend(self, **changes: Any) -> None:
+        live = self._live
+        if not self._under_way:
+            self._before = live.state
+        live.restore(replace(live.state, pending="relax", outside=None, suspended=True, **changes))
+
+    # One step at a time
 
     @property
     def half(self) -> Half | None:
         """None once anything else has touched the map."""
-        return self._half if self._half and self._half.revision == self.revision else None
+        live = self._live
+        return self._half if live.paused and same(self._half_inputs, live.inputs) else None
 
-    def half_step(self) -> None:
-        """Pause, and by turns fit the monotone steps to the map and move the map towards them."""
-        self.pause(True)
-        if not self.has_map:
+    def shake(self) -> None:
+        """Pause, and disturb the map enough for the steps to be seen."""
+        if self._live.has_map:
+            self._suspend(coordinates=self._live.scattered(_SHAKE), challenge=None)
+
+    def step(self) -> None:
+        """Pause, and take a step downhill, or half of one while that exercise is open."""
+        live = self._live
+        if not (self._by_halves and live.problem.method.uses_ranks and live.has_map):
+            live.step()
             return
-        last, curve, start = self.half, self.reading()[1], self.coordinates
+        last, curve, start = self.half, live.reading()[1], live.coordinates
         if last is not None and last.name == "regression":
-            self._go(replace(self.state, coordinates=self._pulled(), pending="relax"))
-            self._half = Half("move", curve, start, self.revision)
-            return
-        # Before any regression, the disparities are in proportion to the dissimilarities.
-        straight = Line(0.0, float(curve.y[-1] / curve.x[-1]), self.problem.pairs.extent)
-        self.revision += 1
-        self._half = Half("regression", last.curve if last else straight, start, self.revision)
+            self._suspend(coordinates=self._pulled())
+            self._half = Half("move", curve, start)
+        else:
+            if not live.paused:
+                self._suspend()
+            # Before any regression, the disparities are in proportion to the dissimilarities.
+            straight = Line(0.0, float(curve.y[-1] / curve.x[-1]), live.problem.pairs.extent)
+            self._half = Half("regression", last.curve if last else straight, start)
+        self._half_inputs = live.inputs
+        live.revision += 1
 
     def _pulled(self) -> Floats:
         """SMACOF's step. The solver's own may overshoot the steps, or change the map's size."""
-        rows, moved, reading = self.problem.rows, self.coordinates.copy(), self.reading()
-        for point in np.setdiff1d(rows, self.state.pinned).tolist():
-            pull = Springs(self.problem, self.coordinates, *reading, point).pull
+        live = self._live
+        rows, moved, reading = live.problem.rows, live.coordinates.copy(), live.reading()
+        for point in np.setdiff1d(rows, live.state.pinned).tolist():
+            pull = Springs(live.problem, live.coordinates, *reading, point).pull
             moved[point] += (1 - 1 / len(rows)) * pull
         return moved
 
-    def end_halves(self) -> None:
-        """Let the steps follow the map again."""
-        self.revision += self.half is not None
-
-    @property
-    def placing(self) -> bool:
-        """Whether a scrambled map is still in the student's hands."""
-        return self.state.challenge is not None and self.state.challenge.reached is None
+    # Place it yourself
 
     def scramble(self) -> None:
         """Scatter all the points and pause, with the stress of the fitted map as the goal."""
-        if self.problem.method.fit != "stress":
+        live = self._live
+        if not live.problem.method.minimises_stress:
             raise InputError(
-                f"{self.problem.method.title} does not descend on stress, so there is no score to "
+                f"{live.problem.method.title} does not descend on stress, so there is no score to "
                 'reach. Try method="metric".'
             )
-        if self.has_map:
-            challenge = Challenge(self._best_stress())
-            state = replace(self.state, pinned=self.state.pinned[:0], challenge=challenge)
-            self._go(replace(state, coordinates=self._scattered(), pending="relax"))
+        if live.has_map:
+            scattered = live.scattered(pinned_too=True)
+            self._suspend(coordinates=scattered, pinned=NO_ROWS, challenge=Challenge(self._goal()))
 
-    def _best_stress(self) -> float:
-        if self.state.challenge is not None:
-            return self.state.challenge.goal
-        if self.state.untouched:
-            return self.solution.stress
-        refit, fitted = Refit(self.problem, state_of(self.problem), self.fits, False), None
-        while fitted is None or fitted.pending == "fit":
-            fitted = refit.step(np.inf)
-        assert fitted.coordinates is not None
-        return Solution(self.problem, fitted.coordinates).stress
-
-    def enter(self, state: State, problem: Problem | None = None, morph: bool = True) -> None:
-        was_placing = self.placing
-        super().enter(state, problem, morph)
-        # The pause belongs to the exercise, so undo and reset begin and end it too.
-        if self.placing or was_placing:
-            self.paused = self.placing
-
-    def drop(self) -> None:
-        super().drop()
-        if self.placing and len(self.state.pinned):
-            # The map is paused, so a placed point stays without a pin.
-            self._relaxation = None
-            self.update(pinned=self.state.pinned[:0])
-
-    def pause(self, paused: bool) -> None:
-        if not paused:
-            self.end_halves()
-        if not paused and self.placing and (challenge := self.state.challenge):
-            handed_in = replace(challenge, reached=self.solution.stress)
-            state = replace(self.state, pinned=self.state.pinned[:0], challenge=handed_in)
-            self._go(replace(state, pending="relax"), morph=False)
-        super().pause(paused)
+    def _goal(self) -> float:
+        live = self._live
+        if live.state.challenge is not None:
+            return live.state.challenge.goal
+        if live.state.untouched:
+            return live.solution.stress
+        fitted = LiveMap(live.problem, live.fits)
+        Task(fitted.settling).run()
+        return fitted.solution.stress

@@ -2,21 +2,30 @@
 
 from collections import OrderedDict
 from dataclasses import replace
+from functools import partial
 from time import perf_counter
 
 import numpy as np
 
 from mdswidget.arrays import Floats, pair_count
-from mdswidget.fitting import Problem, Report, Search
+from mdswidget.cached import same
+from mdswidget.data import Dataset
+from mdswidget.data.table import Labels
+from mdswidget.errors import InputError
+from mdswidget.fitting import Problem, Report, fitting
 from mdswidget.geometry.alignment import align, on_principal_axes
 from mdswidget.geometry.pairs import power_of_two_above
 from mdswidget.model.state import State, view_along
+from mdswidget.tasks import Task
 
 _MAP_BYTES, _PROBLEM_BYTES = 100e6, 400e6
 _BYTES_A_PAIR = 14
 # A map whose size changes by more than this factor is in other units.
 _SAME_UNITS = 1.5
 _WATCHED_SECONDS = 0.15
+_FINGERPRINT_PAIRS = 1_000
+
+type Fit = tuple[Floats, Report]
 
 
 class Recent[Value]:
@@ -44,7 +53,7 @@ class Fits:
     """Maps are small and many are kept. Problems hold their pairs, so fewer are."""
 
     def __init__(self) -> None:
-        self.maps: Recent[tuple[Floats, Report]] = Recent(_MAP_BYTES)
+        self.maps: Recent[Fit] = Recent(_MAP_BYTES)
         self._problems: Recent[Problem] = Recent(_PROBLEM_BYTES)
         self.before_line: Floats | None = None
 
@@ -68,6 +77,23 @@ class Fits:
         except TypeError:
             return None
 
+    def holds_data_of(self, state: State, near: Problem) -> bool:
+        """Whether a state that was handed to the user is one of these data."""
+        if state.fingerprint is None or not same(state.fingerprint[0], near.dataset.labels):
+            return False
+        try:
+            dataset = self.problem_for(state, near).dataset
+        except InputError:
+            return False
+        return np.allclose(state.fingerprint[1], fingerprint(dataset)[1], atol=0, equal_nan=True)
+
+    def fitted(self, problem: Problem) -> Fit | None:
+        return self.maps.get(state_of(problem).key)
+
+    def remember(self, problem: Problem, coordinates: Floats, report: Report) -> None:
+        minima = 0 if report.local_minima is None else report.local_minima.nbytes
+        self.maps.put(state_of(problem).key, (coordinates, report), coordinates.nbytes + minima)
+
     def kept(self, problem: Problem) -> Problem:
         """This problem, or its equal that has already done some work."""
         key = state_of(problem).key
@@ -80,6 +106,12 @@ def state_of(problem: Problem) -> State:
     return State(problem.settings, problem.dataset.metric, problem.dataset.scale, pending="fit")
 
 
+def fingerprint(dataset: Dataset) -> tuple[Labels, Floats]:
+    """The labels and a sample of the dissimilarities, which tell one data set from another."""
+    rows = np.arange(1, dataset.n, 1 + dataset.n // _FINGERPRINT_PAIRS)
+    return dataset.labels, dataset.paired(rows - 1, rows)
+
+
 def spread(coordinates: Floats) -> float:
     unit = power_of_two_above(np.abs(coordinates).max())
     return float(np.linalg.norm((coordinates / unit).std(axis=0))) * unit
@@ -89,41 +121,38 @@ class Refit:
     """Finds the map that a state calls for, and lays it over the map before."""
 
     def __init__(self, problem: Problem, before: State, fits: Fits, warm: bool) -> None:
-        self._before, self._fits = before, fits
-        self._found = fits.maps.get(before.key)
-        self._last: Floats | None = None
-        self.search = Search(problem, before.coordinates if warm else None)
+        self._problem, self._before, self._fits = problem, before, fits
+        self._has_shown = False
+        self.task = Task(partial(fitting, problem, before.coordinates if warm else None))
 
     def step(self, seconds: float) -> State | None:
         """The state with the best map so far, if that is a new one."""
-        if self._found is None:
-            self._search_for(seconds)
-            fitted, report = self.search.coordinates, self.search.report
-            if fitted is None or (fitted is self._last and report is None):
-                return None
-            if report is None:
-                self._last = fitted
+        if (found := self._fits.fitted(self._problem)) is None:
+            best = self._search_for(seconds)
+            if not self.task.done:
                 # With no map before, it stands as the finished fit will.
-                first = self._before.coordinates is None
-                return self._overlaid(on_principal_axes(fitted) if first else fitted)
-            self._found = fitted, report
-            self._fits.maps.put(self._before.key, self._found, self._size(fitted, report))
-        state = self._overlaid(self._found[0])
-        relaxes = len(state.pinned) and self.search.problem.method.iterative
+                first = best is not None and self._before.coordinates is None
+                return (
+                    None
+                    if best is None
+                    else self._overlaid(on_principal_axes(best) if first else best)
+                )
+            found = self.task.result
+            self._fits.remember(self._problem, *found)
+        state = self._overlaid(found[0])
+        relaxes = len(state.pinned) and self._problem.method.iterative
         return replace(state, pending="relax" if relaxes else None)
 
-    def _search_for(self, seconds: float) -> None:
+    def _search_for(self, seconds: float) -> Floats | None:
         """Someone who asks for short slices is watching, and gets the first map without delay."""
-        search, deadline = self.search, perf_counter() + seconds
-        if self._last is not None or seconds > _WATCHED_SECONDS:
-            search.step(seconds)
-            return
-        while search.coordinates is None and perf_counter() < deadline:
-            search.step(0)
-
-    @staticmethod
-    def _size(fitted: Floats, report: Report) -> int:
-        return fitted.nbytes + (0 if report.local_minima is None else report.local_minima.nbytes)
+        task, deadline = self.task, perf_counter() + seconds
+        hurried = not self._has_shown and seconds <= _WATCHED_SECONDS
+        while True:
+            task.step(0 if hurried else seconds)
+            best = task.take_best()
+            if best is not None or task.done or perf_counter() >= deadline:
+                self._has_shown |= best is not None
+                return best
 
     def _overlaid(self, fitted: Floats) -> State:
         before, k = self._before, fitted.shape[1]

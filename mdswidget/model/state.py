@@ -15,6 +15,8 @@ _UNDO_BYTES = 200e6
 # Steps of one gesture, such as a sweep of a slider, are undone together unless this far apart.
 _GESTURE_SECONDS = 1.0
 
+NO_ROWS: Ints = np.zeros(0, int)
+
 
 def view_along(k: int, axes: tuple[int, ...] = (0, 1, 2)) -> Floats:
     """The view of a k-dimensional map in which these axes point across, up and out."""
@@ -23,22 +25,28 @@ def view_along(k: int, axes: tuple[int, ...] = (0, 1, 2)) -> Floats:
 
 @dataclass(frozen=True)
 class Challenge:
-    """A scrambled map that is to be put right by hand."""
+    """The score of Place it yourself, in which a scrambled map is put right by hand."""
 
     goal: float
     """The stress of the fitted map."""
     reached: float | None = None
-    """The stress of the student's map, once the solver has taken over."""
+    """The stress after the last move by hand, or None if there was none."""
+    steps: int = 0
+    """How many single steps of the solver were taken along the way."""
+    finished: bool = False
+    """Whether the map has been handed to the solver."""
+    result: float | None = None
+    """The stress at which the solver then came to rest."""
 
 
 @dataclass(frozen=True, eq=False)
 class State:
     settings: Settings
     metric: Any = None
-    scale: str | None = None
+    scale: Any = None
     coordinates: Floats | None = None
     """While a fit is pending, these may still be the map before, or None."""
-    pinned: Ints = field(default_factory=lambda: np.zeros(0, int))
+    pinned: Ints = field(default_factory=lambda: NO_ROWS)
     """Row numbers, in order."""
     view: Floats = field(default_factory=lambda: view_along(2))
     """k × 3: `coordinates @ view` is across, up and out of the screen."""
@@ -46,15 +54,27 @@ class State:
     """Where the fit put the points, if that is known, before any hand moved them."""
     pending: Literal["fit", "relax"] | None = None
     challenge: Challenge | None = None
+    outside: str | None = None
+    """The name of a map that was made elsewhere, until the solver moves it."""
+    suspended: bool = False
+    """Paused for an exercise or an outside map. Unlike the user's pause, this ends with them."""
+    feature_weights: tuple[float, ...] | None = None
+    fingerprint: Any = None
+    """Tells this data set from others, in a state that was handed to the user."""
 
     @property
     def key(self) -> tuple[object, ...]:
         """What decides the fit."""
-        return self.settings, self.metric, self.scale
+        return self.settings, self.metric, self.scale, self.feature_weights
 
     @property
     def untouched(self) -> bool:
         return self.home is not None and self.home is self.coordinates
+
+    @property
+    def placing(self) -> bool:
+        """Whether a scrambled map is still in the student's hands."""
+        return self.challenge is not None and not self.challenge.finished
 
 
 class History:

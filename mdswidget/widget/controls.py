@@ -6,8 +6,7 @@ from typing import Any
 import numpy as np
 from ipywidgets import Button, Dropdown, HBox, IntSlider
 
-from mdswidget.fitting import METHODS, Problem
-from mdswidget.fitting.problem import offered_methods
+from mdswidget.fitting import METHODS, Problem, offered_methods
 from mdswidget.model import Model
 from mdswidget.model.state import view_along
 from mdswidget.widget.layout import reveal, row, styled
@@ -50,7 +49,7 @@ class Controls:
             self._watch(menu, lambda axis, place=place: self._show_axis(place, axis))
 
         self.play = self._button("Pause", "Stop or start the descent", self._toggle_pause)
-        self.step = self._button("Step", "Take one step downhill", self._step)
+        self.step = self._button("Step", "Take one step downhill", model.exercises.step)
         self.shuffle = self._button("Shuffle", "Start from a random map", live.shuffle)
         self.undo = self._button("Undo", "Take back the last change", live.undo)
         reset = self._button("Reset", "Back to the fitted map, with no pins", live.reset)
@@ -81,10 +80,6 @@ class Controls:
         button = Button(description=name, tooltip=tooltip)
         button.on_click(clicked)
         return button
-
-    def _step(self) -> None:
-        by_halves = "half_steps" in getattr(self.model, "overlays", ())
-        (self.live.half_step if by_halves else self.live.step)()
 
     def _toggle_pause(self) -> None:
         self.live.pause(not self.live.paused)
@@ -119,14 +114,14 @@ class Controls:
 
     def _sync_fitting(self, problem: Problem) -> None:
         live, method = self.live, problem.method
-        methods = [(METHODS[name].title, name) for name in offered_methods(problem)]
+        methods = [(METHODS[name].title, name) for name in offered_methods(problem.dataset)]
         _offer(self.settings["method"], methods, problem.settings.method)
         for name, end in _SLIDER_ENDS.items():
             slider, value = self.settings[name], round(getattr(problem.settings, name))
             slider.max = max(value, min(end, len(problem.rows) - 1))
             slider.value = value
         reveal(self.settings["n_neighbors"], method.uses_graph)
-        reveal(self.settings["perplexity"], method.uses_perplexity)
+        reveal(self.settings["perplexity"], "perplexity" in method.options)
         self.play.description = "Play" if live.paused else "Pause"
         self.play.disabled = not (method.iterative or live.paused)
         self.step.disabled = self.shuffle.disabled = not method.iterative

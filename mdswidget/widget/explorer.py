@@ -13,12 +13,14 @@ from mdswidget.export.saving import write_map
 from mdswidget.export.stills import map_figure
 from mdswidget.fitting import Problem
 from mdswidget.model import Model
-from mdswidget.model.observed import Derived
+from mdswidget.model.derived import Derived
+from mdswidget.widget import notebook_output
 from mdswidget.widget.canvas import Canvas
 from mdswidget.widget.controls import Controls
 from mdswidget.widget.download_menu import DownloadMenu
 from mdswidget.widget.layout import close_all, row, styled
 from mdswidget.widget.loop import FrameLoop
+from mdswidget.widget.notebook_picture import NotebookPicture
 from mdswidget.widget.overlays.layers import Layers
 from mdswidget.widget.panels.tabs import Tabs
 
@@ -33,16 +35,16 @@ class Explorer(Model, VBox):
     panel = Derived(lambda self: self.panels.name, lambda self, name: self.panels.choose(name))
 
     def __init__(self, problem: Problem, unit: str = "") -> None:
-        self.unit = unit
-        """Of the dissimilarities, such as "km"."""
         self.layers, self.panels = Layers(self), Tabs(self)
-        super().__init__(problem)
+        super().__init__(problem, unit)
         self._colored_by = self.color
         self.canvas = Canvas(messages.scene(problem.dataset, self.color))
         self.loop = FrameLoop(self, unit)
+        self.focus = self.loop.focus  # type: ignore[assignment]
+        self.focus.chosen_pair = None
         self.controls = Controls(self, self.loop.push)
-        self.outlet = DownloadMenu(self)
-        more = styled(self.layers.button, "right"), self.outlet
+        self.downloads, self.picture = DownloadMenu(self), NotebookPicture(self)
+        more = styled(self.layers.button, "right"), self.downloads
         self.tab_bar = styled(row(self.panels.bar, *more), "tabs")
         self.children = [
             *self.controls.rows,
@@ -50,8 +52,10 @@ class Explorer(Model, VBox):
             self.tab_bar,
             self.layers.tray,
             self.panels.body,
+            self.picture,
         ]
         styled(self, "explorer")
+        self.watch(self._sync)
         self._announce()
 
     def __repr__(self) -> str:
@@ -59,27 +63,27 @@ class Explorer(Model, VBox):
         return f"<Explorer: {problem.method.title} of {problem.dataset.description}>"
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
-        return super()._repr_mimebundle_() | self.outlet.still()
+        return notebook_output.mime_bundle(self, super()._repr_mimebundle_())
 
     def _ipython_display_(self) -> None:
-        self.outlet.publish(super()._repr_mimebundle_())
+        notebook_output.publish(self, super()._repr_mimebundle_(), self.picture)
 
-    def _announce(self) -> None:
+    def _sync(self) -> None:
         if self.comm is not None:
             if self._colored_by != self.color:
                 self._colored_by = self.color
                 scene = messages.scene(self.live.problem.dataset, self.color)
                 self.canvas.scene = messages.pack(scene)
+            self.exercises.take_halves("half_steps" in self.overlays)
             self.controls.sync()
             self.layers.sync()
             self.panels.sync()
             self.loop.wake()
-        super()._announce()
 
-    def rotate(self, how: Any) -> None:
+    def rotate(self, how: Any, wait: bool = True) -> None:
         """As `Solution.rotate`. Promax axes are oblique, so they are drawn over the map."""
         with self.acting():
-            super().rotate(how)
+            super().rotate(how, wait)
             self.layers.turn("promax", isinstance(how, str) and how == "promax")
 
     def save(self, path: FilePath) -> None:

@@ -11,7 +11,7 @@ from ipywidgets.widgets.widget import _instances
 
 import mdswidget as mds
 from mdswidget.export import saving
-from mdswidget.fitting import METHODS, Search
+from mdswidget.fitting import METHODS
 
 
 @pytest.fixture
@@ -28,7 +28,9 @@ def saved(path):
 def reopened(w, path, monkeypatch):
     w.save(path)
     with monkeypatch.context() as patch:
-        patch.setattr(Search, "step", lambda *_: pytest.fail("Loading must not fit."))
+        patch.setattr(
+            "mdswidget.model.fits.Task.step", lambda *_: pytest.fail("Loading must not fit.")
+        )
         again = mds.load(path)
         assert again.state.key == w.state.key
         assert np.array_equal(again.solution.coordinates, w.solution.coordinates)
@@ -103,6 +105,7 @@ def test_outside_maps_variables_and_known_places_come_back(named, path, monkeypa
 def test_an_exercise_can_be_finished_another_day(path, monkeypatch):
     w = mds.explore(mds.datasets.european_cities())
     goal = w.scramble()
+    w.move("Rome", (0, 0))
     again = reopened(w, path, monkeypatch)
     again.solve()
     assert (again.state.challenge.goal, again.state.challenge.reached) == (goal, w.stress)

@@ -6,7 +6,7 @@ from scipy.spatial.distance import pdist, squareform
 
 import mdswidget as mds
 from mdswidget.api import prepare
-from mdswidget.fitting import METHODS, Search
+from mdswidget.fitting import METHODS, fitting
 from mdswidget.model import Model
 from mdswidget.model.fits import Recent
 
@@ -191,10 +191,15 @@ def test_traits_link_both_ways_and_observers_of_stress_hear_with_no_browser():
 
 
 def breaking(monkeypatch, error):
-    def step(self, seconds):
-        raise error
+    """The next fit fails, once."""
+    errors = [error]
 
-    monkeypatch.setattr(Search, "step", step)
+    def failing(*arguments):
+        if errors:
+            raise errors.pop()
+        return (yield from fitting(*arguments))
+
+    monkeypatch.setattr("mdswidget.model.fits.fitting", failing)
 
 
 def test_a_failed_fit_keeps_the_last_good_map_and_its_pins(monkeypatch):
