@@ -1,6 +1,8 @@
 """scikit-learn's small tables, with the class as a category: a colour, and not a feature."""
 
+import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 
 def _load(name: str, class_column: str) -> pd.DataFrame:
@@ -25,3 +27,9 @@ def wine() -> pd.DataFrame:
 def digits() -> pd.DataFrame:
     """1,797 handwritten digits: 8 x 8 pixels, and `digit`."""
     return _load("digits", "digit")
+
+
+def digit_images() -> NDArray[np.uint8]:
+    """The pictures of the `digits`, for `images=`: 1,797 × 8 × 8, black on white."""
+    pixels = digits().select_dtypes("number").to_numpy().reshape(-1, 8, 8)
+    return np.rint(255 * (1 - pixels / 16)).astype(np.uint8)

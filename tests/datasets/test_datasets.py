@@ -56,3 +56,44 @@ def test_the_fishbowl_needs_conformal_isomap():
     conformal = mds.fit(bowl, method="conformal_isomap", n_neighbors=15).coordinates
     assert procrustes(disk, plain)[2] == pytest.approx(0.12, abs=0.03)
     assert procrustes(disk, conformal)[2] < 0.01
+
+
+def test_the_published_tables_hold_the_published_numbers(reference):
+    assert_array_equal(datasets.ekman_colors(), reference("tables/ekman_similarity.csv"))
+    assert_array_equal(datasets.dune_meadows(), reference("tables/dune.csv"))
+    asymmetric = reference("tables/morse2_asymmetric.csv")
+    assert_allclose(datasets.morse_signals(symmetric=False), 100 * (1 - asymmetric))
+    sites = reference("tables/dune_env.csv")
+    assert_array_equal(datasets.dune_variables().astype(str), sites.astype(str))
+
+
+def test_ekmans_colours_lie_round_a_circle_in_the_order_of_wavelength():
+    solution = mds.fit(datasets.ekman_colors(), "nmds")
+    turns = np.diff(np.unwrap(np.arctan2(*solution.coordinates.T)))
+    assert solution.stress == pytest.approx(0.023, abs=0.001)
+    assert (turns > 0).all() or (turns < 0).all()
+
+
+def test_the_morse_signals_are_read_as_similarities():
+    dataset = read(datasets.morse_signals())
+    assert (dataset.kind, dataset.labels[0], dataset.labels[-1]) == (
+        "similarities",
+        "A .-",
+        "0 -----",
+    )
+    # B after A was called the same by 4%, and A after B by 5%.
+    assert dataset.dissimilarities[0] == 95.5
+
+
+def test_the_meadows_meet_their_variables_with_no_note():
+    sites = datasets.dune_variables()
+    solution = mds.fit(datasets.dune_meadows(), metric="braycurtis", variables=sites[::-1])
+    dataset = solution.problem.dataset
+    assert dataset.notes == ()
+    assert dataset.variables["Moisture"].levels == ("1", "2", "4", "5")
+    assert list(dataset.variables["Management"].cells) == list(sites.Management)
+
+
+def test_the_pictures_are_those_of_the_digits():
+    images = sklearn.datasets.load_digits().images
+    assert_allclose(datasets.digit_images(), 255 - images * 255 / 16, atol=0.5)
