@@ -46,22 +46,6 @@ def coordinates_of(given: Any, dataset: Dataset, name: str = "coordinates") -> F
     return np.ascontiguousarray(coordinates)
 
 
-def _edges(given: Any, dataset: Dataset) -> frozenset[tuple[int, int]]:
-    """Pairs of labels, or a table whose first two columns hold them, as pairs of row numbers."""
-    if hasattr(given, "iloc") and given.ndim == 2:
-        given = given.iloc[:, :2].itertuples(index=False)
-    edges = set()
-    listed = isinstance(given, Iterable) and not isinstance(given, str)
-    for pair in given if listed else [given] * (given is not None):
-        if isinstance(pair, str) or not hasattr(pair, "__len__") or len(pair) != 2:
-            raise InputError(f"cut_edges is a list of pairs of labels, and {pair!r} is no pair.")
-        first, second = sorted(map(dataset.index_of, pair))
-        if first == second:
-            raise InputError(f"An edge joins two objects, not {dataset.labels[first]!r} to itself.")
-        edges.add((first, second))
-    return frozenset(edges)
-
-
 def prepare(data: Any, *, keep_rows: bool = False, **given: Any) -> Problem:
     """Check the options, and read the data. With `keep_rows`, each row given is an object."""
     options = checked(given)
@@ -80,7 +64,7 @@ def prepare(data: Any, *, keep_rows: bool = False, **given: Any) -> Problem:
             )
         options["n_components"] = init.shape[1]
     if "cut_edges" in options:
-        options["cut_edges"] = _edges(options["cut_edges"], dataset)
+        options["cut_edges"] = dataset.pairs_of(options["cut_edges"], "cut_edges")
     return Problem(dataset, Settings(**options), init)
 
 

@@ -176,6 +176,22 @@ class Dataset:
             return np.flatnonzero(np.array(listed)[rows])
         return np.array(list(dict.fromkeys(map(self.index_of, listed))), np.intp)
 
+    def pairs_of(self, given: Any, what: str) -> frozenset[tuple[int, int]]:
+        """Pairs of labels, or a table whose first two columns hold them, as rows i < j."""
+        if hasattr(given, "iloc") and given.ndim == 2:
+            given = given.iloc[:, :2].itertuples(index=False)
+        if isinstance(given, str) or not isinstance(given, Iterable):
+            given = [] if given is None else [given]
+        pairs = set()
+        for pair in given:
+            if isinstance(pair, str) or not hasattr(pair, "__len__") or len(pair) != 2:
+                raise InputError(f"{what} is a list of pairs of labels, and {pair!r} is no pair.")
+            first, second = sorted(map(self.index_of, pair))
+            if first == second:
+                raise InputError(f"A pair joins two objects, not {self.labels[first]!r} to itself.")
+            pairs.add((first, second))
+        return frozenset(pairs)
+
     def match(self, offered: Labels | None, count: int, what: str) -> Match:
         """Line up `what`, which has `count` rows with these labels or none, with the objects."""
         return match(self.labels, offered, count, what, self.indexed)

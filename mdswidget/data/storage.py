@@ -22,7 +22,7 @@ from mdswidget.errors import InputError
 Facts = dict[str, Any]
 Arrays = dict[str, NDArray[Any]]
 _NO_CATEGORY = "(missing)"
-_ABOUT_VARIABLE = {"ordered": bool, "attached": bool, "note": str}
+_ABOUT_VARIABLE = {"ordered": bool, "attached": bool, "from_map": bool, "note": str}
 _SPARSE_PARTS = ("data", "indices", "indptr")
 
 

@@ -36,6 +36,8 @@ class Variable:
     ordered: bool = False
     attached: bool = False
     """Whether it was given beside the data, and is not one of the data's own columns."""
+    from_map: bool = False
+    """Whether it was made by selecting on a map of these data, so that no test of it is valid."""
     note: str = ""
     """How it was matched to the objects, if that was not by label."""
 
