@@ -1,9 +1,10 @@
-PYTHON ?= python3
+PYTHON ?= $(shell command -v python$$(cat .python-version) || echo python3)
 # Relative, since make cannot have a space in a target's name.
 BIN := .venv/bin
+export PATH := $(CURDIR)/$(BIN):$(PATH)
 BUNDLE := mdswidget/display/static/widget.js
 
-.PHONY: lab test lint benchmark browser
+.PHONY: lab test lint benchmark site wasm reference browser
 
 lab: .venv/lab.done $(BUNDLE)
 	$(BIN)/python -m jupyterlab --allow-root notebooks/01-quick-start.ipynb
@@ -22,6 +23,15 @@ lint: .venv/test.done $(BUNDLE)
 benchmark: .venv/benchmark.done $(BUNDLE) browser
 	$(BIN)/python -m benchmarks $(ARGS)
 
+site: .venv/test.done $(BUNDLE)
+	$(BIN)/python -m tools.site
+
+wasm: .venv/test.done
+	$(BIN)/python -m tools.kernels
+
+reference: .venv/test.done
+	$(BIN)/python -m docs.reference
+
 # The tests drive the Chromium on PATH. If there is none: Debian's for root, or Playwright's own.
 browser: .venv/test.done
 	@if command -v chromium || command -v chromium-browser; then :; \
@@ -31,7 +41,7 @@ browser: .venv/test.done
 	else $(BIN)/playwright install chromium; fi
 
 $(BIN)/python:
-	$(PYTHON) -m venv .venv
+	"$(PYTHON)" -m venv .venv
 
 .PRECIOUS: .venv/%.done
 .venv/%.done: pyproject.toml js/package-lock.json | $(BIN)/python

@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from mdswidget.errors import InputError
+from mdswidget.version import VERSION
 
 if TYPE_CHECKING:
     from mdswidget import datasets
@@ -12,7 +13,7 @@ if TYPE_CHECKING:
     from mdswidget.solution import Solution
     from mdswidget.widget import Explorer, explore, load
 
-__version__ = "0.1.0"
+__version__ = VERSION
 __all__ = [
     "MDS",
     "Explorer",

@@ -19,7 +19,9 @@ import mdswidget as mds
 @parametrize_with_checks(
     [mds.MDS(), mds.MDS(method="isomap"), mds.MDS(method="nonmetric", n_init=1)]
 )
-def test_scikit_learns_checks(estimator, check):
+def test_scikit_learns_checks(estimator, check, monkeypatch):
+    # Without it, one of the checks is skipped.
+    monkeypatch.setenv("SCIPY_ARRAY_API", "1")
     check(estimator)
 
 

@@ -1,2 +1,7 @@
 # The project itself is installed by postBuild, which runs once the repository is in the image.
-jupyterlab>=4.4
+channels:
+  - conda-forge
+dependencies:
+  - python=3.14
+  - nodejs=26
+  - pip
