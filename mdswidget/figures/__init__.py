@@ -1,7 +1,6 @@
 """Figures for papers, in matplotlib. Nothing here touches pyplot or its settings."""
 
 from collections.abc import Callable
-from inspect import signature
 from io import BytesIO
 from typing import TYPE_CHECKING, Any
 
@@ -43,7 +42,11 @@ def draw(solution: Solution, kind: str, ax: Axes | None, options: dict[str, Any]
     check_choice("kind of figure", kind, _KINDS)
     painter, size = _KINDS[kind]
     for name in options:
-        check_choice(f"{kind} option", name, ["ax", *list(signature(painter).parameters)[2:]])
+        check_choice(
+            f"{kind} option",
+            name,
+            ["ax", *painter.__code__.co_varnames[2 : painter.__code__.co_argcount]],
+        )
     if ax is None:
         ax = Sheet(size, layout="constrained").add_subplot()
         ax.spines[["top", "right"]].set_visible(False)

@@ -38,8 +38,9 @@ class Drawing:
     click: Callable[[Any, str, int], object] | None = None
     """Called with the model, the name of the mark that was clicked, and the number of its item."""
     title: str = ""
-    """These three are filled in from the layer."""
+    """These four are filled in from the layer."""
     follows: bool = True
+    at_rest: bool = False
     needs_pointer: bool = False
 
     def message(self) -> dict[str, Any]:
@@ -60,5 +61,6 @@ class Drawing:
             "cloud": self.cloud,
             "inCloud": self.in_cloud,
             "follows": self.follows,
+            "atRest": self.at_rest,
             "needsPointer": self.needs_pointer,
         }

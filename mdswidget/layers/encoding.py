@@ -97,12 +97,15 @@ def categorical(variable: Variable) -> Variable:
     return Variable(variable.name, np.where(variable.missing, -1, codes), levels, ordered=True)
 
 
-def colors_of(variable: Variable, palette: Palette = None) -> Colors:
+def colors_of(
+    variable: Variable, palette: Palette = None, limits: tuple[float, float] | None = None
+) -> Colors:
+    """A ramp runs between `limits`, which by default are the least and greatest values."""
     name, values = title_of(variable), variable.values
     if variable.levels is not None:
         return Colors(name, values, category_colors(variable.levels, palette), variable.levels)
     known = np.isfinite(values)
-    low, high = (values[known].min(), values[known].max()) if known.any() else (0, 0)
+    low, high = limits or ((values[known].min(), values[known].max()) if known.any() else (0, 0))
     steps = np.rint((values - low) / ((high - low) or 1) * (RAMP_STEPS - 1))
     codes = np.where(known, steps, -1).astype(int)
     return Colors(name, codes, ramp_colors(palette), limits=(float(low), float(high)))

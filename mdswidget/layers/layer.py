@@ -4,12 +4,14 @@ A layer is a function that returns a `Drawing`. Its positional parameters name t
 `ShownMap` that it reads, and its keyword-only ones are settings. Together they are its inputs: it
 is called again when one of them has changed. A slow layer is a generator, which runs as a `Task`
 while the map rests. So does a `study`, whose result the layer takes as its parameter `study`.
+The parameter `cache` is a `Cached` of the layer's own.
 """
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from inspect import isgeneratorfunction
+from time import perf_counter
 from typing import Any
 
 from mdswidget.cached import Cached, same
@@ -22,6 +24,8 @@ from mdswidget.tasks import Task
 type Settings = Mapping[str, Any]
 
 GROUPS = ("Causes", "Misfit", "Structure", "Groups", "Variables", "Graph")
+# While the map moves, drawing a layer again takes no more than this share of the time.
+_DUTY = 0.08
 
 
 @dataclass(frozen=True)
@@ -42,11 +46,11 @@ def _parameters(function: Callable[..., Any]) -> tuple[tuple[str, ...], tuple[st
 
 
 def _arguments(
-    function: Callable[..., Any], shown: ShownMap, settings: Settings, study: Any = None
+    function: Callable[..., Any], shown: ShownMap, settings: Settings, **own: Any
 ) -> dict[str, Any]:
-    read, set_ = _parameters(function)
-    given = {name: study if name == "study" else getattr(shown, name) for name in read}
-    return given | {name: settings[name] for name in set_ if name in settings}
+    positional, keywords = _parameters(function)
+    given = {name: own[name] if name in own else getattr(shown, name) for name in positional}
+    return given | {name: settings[name] for name in keywords if name in settings}
 
 
 def _as_it_is(study: Drawing) -> Drawing:
@@ -99,8 +103,13 @@ class Layer:
         return self.anchored or not self._reads(POSITIONS)
 
     def stamped(self, drawing: Drawing) -> Drawing:
-        pointer = self._reads(POINTER)
-        return replace(drawing, title=self.title, follows=self.follows, needs_pointer=pointer)
+        return replace(
+            drawing,
+            title=self.title,
+            follows=self.follows,
+            at_rest=not self.follows and self._reads(frozenset({"measures"})),
+            needs_pointer=self._reads(POINTER),
+        )
 
     def drawn(self, shown: ShownMap, settings: Settings) -> Drawing:
         """The finished drawing of a map at rest. These settings are taken as they are."""
@@ -110,7 +119,8 @@ class Layer:
         found = None
         if self.study:
             found = Task(partial(self.study, **_arguments(self.study, shown, settings))).run()
-        return self.stamped(self.draw(**_arguments(self.draw, shown, settings, found)))
+        given = _arguments(self.draw, shown, settings, study=found, cache=Cached())
+        return self.stamped(self.draw(**given))
 
 
 def layer(title: str, group: str, hint: str, **more: Any) -> Callable[[Callable[..., Any]], Layer]:
@@ -135,6 +145,9 @@ class LiveLayer:
         self._found: Any = None
         self._found_on: object = None
         self._results = 0
+        self._cache = Cached[Any]()
+        self._besides_positions: object = None
+        self._due = 0.0
 
     def _map_of(self, shown: ShownMap) -> object:
         """A study of one map says nothing about a map that has replaced it."""
@@ -168,13 +181,25 @@ class LiveLayer:
         if layer.study and shown.settled:
             self.task(shown, settings)
         found = self._found if same(self._found_on, self._map_of(shown)) else None
-        given = _arguments(layer.draw, shown, settings, found)
+        given = _arguments(layer.draw, shown, settings, study=found, cache=self._cache)
         if any(given.get(name, True) is None for name in ("study", "measures")):
             return self._waiting
         inputs = (*given.values(), self._results)
+        if self._drawing.value is not None:
+            moved_only = same(self._besides_positions, _besides_positions(given, shown))
+            early = moved_only and not shown.settled and perf_counter() < self._due
+            if early or self._drawing.holds_for(inputs):
+                return self._drawing.value
+        began, self._besides_positions = perf_counter(), _besides_positions(given, shown)
         try:
             return self._drawing.get(inputs, lambda: layer.stamped(layer.draw(**given)))
         except Exception:
             # So that it is reported once, and not in every frame.
             self._drawing.get(inputs, lambda: self._waiting)
             raise
+        finally:
+            self._due = began + (perf_counter() - began) / _DUTY
+
+
+def _besides_positions(given: Mapping[str, Any], shown: ShownMap) -> object:
+    return shown.epoch, *(value for name, value in given.items() if name != "coordinates")

@@ -51,7 +51,7 @@ class Mark:
     over: bool = False
     """Draws lines over the points, where arrows, dots and text always are."""
     texts: Sequence[Any] | None = None
-    """One for each item: beyond an arrow's tip, beside a dot, or at an item's middle."""
+    """For the first items, or all: beyond an arrow's tip, beside a dot, or at an item's middle."""
     name: str | None = None
     """Makes the items clickable."""
 

@@ -1,19 +1,24 @@
-import type { Mark } from "../link/messages";
-import type { Projection } from "../plots/configuration/projection";
-import type { Spot } from "../plots/plot";
 import type { Theme } from "../theme.ts";
-import type { Color } from "./types.ts";
+import type { Color, Mark } from "./types.ts";
+
+export type Spot = [x: number, y: number];
 
 /** What a plot must know for marks to be put on it. */
-export type Places = Pick<Projection, "spot" | "offsetSpot">;
+export interface Places {
+  spot(point: number): Spot;
+  offsetSpot(point: number | null, rows: ArrayLike<number>, row: number): Spot;
+}
+
+export function vertexSpot({ points, offsets }: Mark, vertex: number, places: Places): Spot {
+  const point = points ? points[vertex] : null;
+  return offsets ? places.offsetSpot(point, offsets, vertex) : places.spot(point ?? 0);
+}
 
 /** The pixels of one item of a mark. */
-export function itemSpots(mark: Mark, item: number, projection: Places): Spot[] {
+export function itemSpots(mark: Mark, item: number, places: Places): Spot[] {
   const spots: Spot[] = [];
   for (let vertex = mark.starts[item]; vertex < mark.starts[item + 1]; vertex++) {
-    const point = mark.points ? mark.points[vertex] : null;
-    if (mark.offsets) spots.push(projection.offsetSpot(point, mark.offsets, vertex));
-    else if (point !== null) spots.push(projection.spot(point));
+    spots.push(vertexSpot(mark, vertex, places));
   }
   return spots;
 }

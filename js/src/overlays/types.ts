@@ -76,6 +76,8 @@ export interface Layer {
   inCloud: boolean;
   /** Whether it stays true as the points move. If not, only Python can bring it up to date. */
   follows: boolean;
+  /** Whether it is of the map as it last rested, and so is out of date during a drag. */
+  atRest: boolean;
   /** Whether Python draws it again for another hover or selection. */
   needsPointer: boolean;
 }
