@@ -11,20 +11,24 @@ import numpy as np
 
 from mdswidget.arrays import Floats, Ints, frozen
 from mdswidget.compute import serial_blas
+from mdswidget.data.variables import to_frame
 from mdswidget.diagnostics import orientation, shortcuts, structure, variables
-from mdswidget.diagnostics.groups import Groups, Permanova
+from mdswidget.diagnostics.contrast import contrasting
+from mdswidget.diagnostics.dispersion import dispersion
+from mdswidget.diagnostics.groups import Groups
 from mdswidget.diagnostics.headline import Headline, headline
 from mdswidget.diagnostics.landscape import Landscape
 from mdswidget.diagnostics.measures import Measures
 from mdswidget.diagnostics.notes import notes_on
 from mdswidget.diagnostics.pair_tables import WorstPairs, all_pairs
+from mdswidget.diagnostics.permanova import permanova, permanova_pairs, permanova_terms
 from mdswidget.diagnostics.springs import Springs
 from mdswidget.diagnostics.stability import Stability
 from mdswidget.diagnostics.summary import methods_text, summary
 from mdswidget.diagnostics.tables import by_axis, by_end, table
 from mdswidget.diagnostics.vectors import Vectors
+from mdswidget.errors import whole_number
 from mdswidget.fitting import Curve, Problem, Report
-from mdswidget.fitting.settings import whole_number
 from mdswidget.tasks import Task, Work
 
 if TYPE_CHECKING:
@@ -109,6 +113,11 @@ class Solution:
     def dissimilarities(self) -> Floats:
         """The fitted pairs in `pdist` order: path lengths for Isomap, the landmarks' if any."""
         return self.problem.pairs.dissimilarities
+
+    @property
+    def variables(self) -> pd.DataFrame:
+        """What else is known of the objects: the data's other columns, and those attached."""
+        return to_frame(self.problem.dataset.variables.values(), self.problem.dataset.labels)
 
     @cached_property
     def notes(self) -> tuple[str, ...]:
@@ -432,7 +441,7 @@ class Solution:
         permutations : int
             The number of shuffles behind `p`, up to 1,000,000.
         n_jobs : int, optional
-            The number of joblib workers; -1 for all. It does not change the result.
+            The number of threads; by default one for each core. It does not change the result.
 
         Returns
         -------
@@ -442,6 +451,8 @@ class Solution:
             column that made the map has no `p`.
         """
         test = Vectors(self.problem, self.coordinates, table, permutations, n_jobs)
+        if self.pinned or self.moved:
+            test.notes.append("Points were placed by hand, so p does not test the data alone.")
         return Task(test.work).run().to_frame()
 
     def species(self, table: Any = None) -> pd.DataFrame:
@@ -478,11 +489,135 @@ class Solution:
         return Groups.of(by, self.problem.dataset).to_frame(self.coordinates)
 
     def permanova(
-        self, by: Any = None, permutations: int = 999, n_jobs: int | None = None
+        self,
+        by: Any = None,
+        permutations: int = 999,
+        n_jobs: int | None = None,
+        *,
+        blocks: Any = None,
     ) -> pd.Series:
-        """Whether groups differ in the original dissimilarities: `F`, `r2` and `p`."""
-        groups = Groups.of(by, self.problem.dataset)
-        return Task(Permanova(self.problem, groups, permutations, n_jobs).work).run().to_series()
+        """Test one variable against the dissimilarities (PERMANOVA). The map has no part in it.
+
+        Parameters
+        ----------
+        by : variable, optional
+            By default the colour. Categories, and whole numbers with at most ten values, are
+            groups; other numbers are a regression. Objects with no value are left out.
+        permutations : int
+            The number of shuffles behind `p`, up to 1,000,000.
+        n_jobs : int, optional
+            The number of threads; by default one for each core. It does not change the result.
+        blocks : variable, optional
+            Objects are shuffled only within these, such as subjects or sites.
+
+        Returns
+        -------
+        Series
+            The pseudo-`F`, the share of variation explained (`r2`), `p` and `df`. Where the test
+            is not valid `p` is NaN, and ``attrs["notes"]`` says why.
+        """
+        return Task(lambda: permanova(self.problem, by, blocks, permutations, n_jobs)).run()
+
+    def permanova_terms(
+        self,
+        formula: str,
+        order: str = "sequential",
+        *,
+        blocks: Any = None,
+        permutations: int = 999,
+        n_jobs: int | None = None,
+    ) -> pd.DataFrame:
+        """PERMANOVA of several variables and their interactions, as vegan's `adonis2` does it.
+
+        Parameters
+        ----------
+        formula : str
+            Names of `variables` in R's notation, such as ``"Management * A1"``. Numbers are
+            numbers unless in ``C()``. Arithmetic in ``I()``, `poly`, `log`, `sqrt` and the like
+            are understood; no other code is run. Put a name with spaces in backticks.
+        order : {"sequential", "marginal"}
+            Test each term after those before it, or after all the others. A marginal table has
+            no row for a term that is part of an interaction.
+        blocks, permutations, n_jobs
+            As for `permanova`.
+
+        Returns
+        -------
+        DataFrame
+            By term, then `Residual` and `Total`: `df`, `sum_of_squares`, `r2`, `F` and `p`.
+        """
+        given = self.problem, formula, order, blocks, permutations, n_jobs
+        return Task(lambda: permanova_terms(*given)).run()
+
+    def permanova_pairs(
+        self,
+        by: Any = None,
+        *,
+        blocks: Any = None,
+        permutations: int = 999,
+        n_jobs: int | None = None,
+    ) -> pd.DataFrame:
+        """PERMANOVA of each pair of up to 100 groups, with Holm's correction.
+
+        Parameters
+        ----------
+        by, blocks, permutations, n_jobs
+            As for `permanova`.
+
+        Returns
+        -------
+        DataFrame
+            A row for each pair of groups: `first`, `second`, `F`, `r2`, `p` and `p_adjusted`.
+        """
+        return Task(lambda: permanova_pairs(self.problem, by, blocks, permutations, n_jobs)).run()
+
+    def dispersion(
+        self,
+        by: Any = None,
+        center: str = "median",
+        *,
+        blocks: Any = None,
+        permutations: int = 999,
+        n_jobs: int | None = None,
+    ) -> pd.Series:
+        """Test whether groups differ in spread (PERMDISP), as vegan's `betadisper` does it.
+
+        Where they do, a difference that PERMANOVA finds may be one of spread alone.
+
+        Parameters
+        ----------
+        by, blocks, permutations, n_jobs
+            As for `permanova`.
+        center : {"median", "centroid"}
+            Each group's spatial median, or its mean.
+
+        Returns
+        -------
+        Series
+            `F` and `p`. In `attrs` are each object's distance to its group's centre
+            (`distances`), their `means` by group, and `p_size_adjusted`, which allows for small
+            groups looking tighter.
+        """
+        given = self.problem, by, center, blocks, permutations, n_jobs
+        return Task(lambda: dispersion(*given)).run()
+
+    def contrast(self, labels: Any) -> pd.DataFrame:
+        """The features and variables that most set some objects apart from the rest.
+
+        Parameters
+        ----------
+        labels : list or mask
+            The objects' labels, or a truth value for each object.
+
+        Returns
+        -------
+        DataFrame
+            By name, best first. `selected` and `rest` are the two means, before any `scale`, or
+            for a category the shares of its most telling `level`. `effect` runs from −1 to 1: the
+            chance that a selected object has the higher value, less the chance of the lower.
+        """
+        dataset = self.problem.dataset
+        return Task(lambda: contrasting(dataset, dataset.rows_of(labels))).run()
 
     def plot(self, kind: str = "map", *, ax: Axes | None = None, **options: Any) -> Figure:
         """A matplotlib figure of the "map", "shepard", "scree" or "spectrum", in `ax` if given."""

@@ -13,10 +13,9 @@ from mdswidget.diagnostics.samples import sample_notes
 from mdswidget.diagnostics.study import Study
 from mdswidget.diagnostics.tables import table
 from mdswidget.diagnostics.trust import MOST_RANKED_OBJECTS, continuity, trustworthiness
-from mdswidget.errors import InputError, name_some
+from mdswidget.errors import InputError, name_some, whole_number
 from mdswidget.fitting import METHODS, Problem, Report
 from mdswidget.fitting.search import fitting
-from mdswidget.fitting.settings import whole_number
 from mdswidget.geometry.alignment import align
 from mdswidget.tasks import Update, Work, staged
 

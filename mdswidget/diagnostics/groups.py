@@ -1,25 +1,51 @@
-"""The user's groups: their outlines on a map, and whether they differ in the data (PERMANOVA)."""
+"""Groups of objects, and their outlines on a map."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
-from mdswidget.arrays import Floats, Ints, pair_count
-from mdswidget.compute import kernel
+from mdswidget.arrays import Floats, Ints
 from mdswidget.data import Dataset
-from mdswidget.data.pairs import among
+from mdswidget.data.variables import Variable
 from mdswidget.diagnostics import outlines
-from mdswidget.diagnostics.permutation import PermutationTest
-from mdswidget.diagnostics.samples import landmark_notes
 from mdswidget.diagnostics.tables import by_axis, table
-from mdswidget.diagnostics.variables import one_variable
-from mdswidget.errors import InputError
-from mdswidget.fitting import Problem
+from mdswidget.diagnostics.variables import title_of
+from mdswidget.errors import InputError, check_choice
 from mdswidget.geometry.pairs import power_of_two_above
+from mdswidget.io.variables import variable_of
 
 if TYPE_CHECKING:
     import pandas as pd
+
+FEW_VALUES = 10
+ELLIPSE_KINDS = ("data", "mean")
+
+
+def grouping_variable(by: Any, dataset: Dataset) -> Variable:
+    """By its name or its values. None stands for the data's colour."""
+    if by is None and (by := dataset.color) is None:
+        raise InputError(
+            "The data have no groups. Give a variable's name, or a group for each object."
+        )
+    return variable_of(by, dataset)
+
+
+def _is_few_and_whole(variable: Variable) -> tuple[bool, bool]:
+    values = np.unique(variable.values[~variable.missing])
+    return len(values) <= FEW_VALUES, bool((values == np.round(values)).all())
+
+
+def has_groups(variable: Variable) -> bool:
+    """Whether it holds categories, or whole numbers with few values, and not a measurement."""
+    return not variable.is_numeric or all(_is_few_and_whole(variable))
+
+
+def _no_groups(variable: Variable) -> InputError:
+    return InputError(
+        f"Groups are needed, and {title_of(variable)} has many different numbers. If they name "
+        "groups, give them as text. For a trend, use `permanova` or `vectors`."
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,14 +53,28 @@ class Groups:
     names: list[Any]
     codes: Ints
     """Each object's place in `names`, or -1 if it is in no group."""
+    notes: tuple[str, ...] = ()
 
     @classmethod
-    def of(cls, by: Any, dataset: Dataset) -> Groups:
-        """By a column's name or a value for each object; None stands for the data's colour."""
-        if by is None and (by := dataset.color) is None:
-            raise InputError("The data have no groups. Give a group for each object.")
-        codes, names = one_variable(by, dataset).factorize(sort=True)
-        return cls([int(x) if isinstance(x, float) and x.is_integer() else x for x in names], codes)
+    def of(cls, by: Any, dataset: Dataset) -> Self:
+        """From a variable's categories in their own order, or from its numbers."""
+        variable = grouping_variable(by, dataset)
+        if variable.is_numeric and not any(_is_few_and_whole(variable)):
+            raise _no_groups(variable)
+        known, codes = ~variable.missing, np.full(dataset.n, -1)
+        values, codes[known] = np.unique(variable.values[known], return_inverse=True)
+        if variable.levels is None:
+            names = [int(value) if value.is_integer() else value for value in values.tolist()]
+        else:
+            names = [variable.levels[code] for code in values]
+        return cls(names, codes, tuple(filter(None, [variable.note])))
+
+    @classmethod
+    def to_test(cls, variable: Variable, dataset: Dataset) -> Self:
+        """Stricter than `of`: many whole numbers are as likely to be ages as classes."""
+        if variable.is_numeric and not _is_few_and_whole(variable)[0]:
+            raise _no_groups(variable)
+        return cls.of(variable, dataset)
 
     @property
     def members(self) -> list[Ints]:
@@ -50,16 +90,21 @@ class Groups:
         """The row numbers of each group's corners."""
         return [rows[outlines.hull(coordinates[rows])] for rows in self.members]
 
-    def ellipse_axes(self, coordinates: Floats) -> tuple[Floats, Floats, Floats]:
+    def ellipse_axes(self, coordinates: Floats, kind: str = "data") -> tuple[Floats, ...]:
+        """Half-axes and angles of 95% ellipses: of the objects, or of the centroid's error."""
+        check_choice("ellipse_kind", kind, ELLIPSE_KINDS)
         unit = power_of_two_above(np.abs(coordinates).max())
         flat, covariances = outlines.plane(coordinates) / unit, np.zeros((len(self.names), 2, 2))
         for covariance, rows in zip(covariances, self.members, strict=True):
             covariance[:] = np.cov(flat[rows].T) if len(rows) > 1 else 0
+            covariance /= max(1, len(rows)) if kind == "mean" else 1
         major, minor, angle = outlines.ellipse_axes(covariances)
         return major * unit, minor * unit, angle
 
-    def ellipses(self, coordinates: Floats) -> Floats:
-        return outlines.ellipses(self.centroids(coordinates), *self.ellipse_axes(coordinates))
+    def ellipses(self, coordinates: Floats, kind: str = "data") -> Floats:
+        """Polygons, groups × corners × 2."""
+        major, minor, angle = self.ellipse_axes(coordinates, kind)
+        return outlines.ellipses(self.centroids(coordinates), major, minor, angle)
 
     def to_frame(self, coordinates: Floats) -> pd.DataFrame:
         columns = {
@@ -68,60 +113,4 @@ class Groups:
             "hull_area": [outlines.area(coordinates[rows]) for rows in self.hulls(coordinates)],
             **dict(zip(("major", "minor", "angle"), self.ellipse_axes(coordinates), strict=True)),
         }
-        return table(columns, self.names, "group")
-
-
-@kernel
-def _within(squares: Floats, groupings: Ints, sizes: Ints, sums: Floats) -> None:
-    """For each grouping, the sum of δ² within each group over its size."""
-    n = groupings.shape[1]
-    at = 0
-    for i in range(n - 1):
-        row = squares[at : at + n - 1 - i]
-        at += len(row)
-        for g in range(len(groupings)):
-            own, later, total = groupings[g, i], groupings[g, i + 1 :], 0.0
-            for j in range(len(row)):
-                total += row[j] * (later[j] == own)
-            sums[g] += total / sizes[own]
-
-
-@dataclass(frozen=True, eq=False)
-class _Explained:
-    squares: Floats
-    """Scaled so that the total sum of squares is 1."""
-    codes: Ints
-
-    def __call__(self, orders: Ints) -> Floats:
-        groupings, sizes, sums = self.codes[orders], np.bincount(self.codes), np.zeros(len(orders))
-        _within(self.squares, groupings, sizes, sums)
-        return 1 - sums[:, None]
-
-
-class Permanova(PermutationTest):
-    """Anderson's test, on the direct dissimilarities. The map has no part in it."""
-
-    def __init__(
-        self, problem: Problem, groups: Groups, permutations: int = 999, n_jobs: int | None = None
-    ) -> None:
-        codes, pairs = groups.codes[problem.rows], problem.subset.filled
-        known = np.flatnonzero(codes >= 0)
-        names, codes = np.unique(codes[known], return_inverse=True)
-        n, count = len(known), len(names)
-        if not 1 < count < n:
-            raise InputError(
-                "PERMANOVA needs at least two groups, and fewer groups than objects, but these "
-                f"{n:,} objects are in {count:,}."
-            )
-        values = pairs.values if n == pairs.n else among(pairs.values, pairs.n, known)
-        squares = (values / pairs.unit) ** 2
-        squares *= n / (squares.sum() or 1)
-        self._freedom, self.notes = (n - count) / (count - 1), landmark_notes(problem)
-        statistic, seed = _Explained(squares, codes), problem.settings.random_state
-        super().__init__(statistic, n, pair_count(n), permutations, n_jobs, seed)
-
-    def to_series(self) -> pd.Series:
-        r2 = self.observed
-        with np.errstate(divide="ignore"):
-            columns = {"F": self._freedom * r2 / (1 - r2), "r2": r2, "p": self.p}
-        return table(columns, ["PERMANOVA"], permutations=self.tried, notes=self.notes).iloc[0]
+        return table(columns, self.names, "group", notes=self.notes)

@@ -81,6 +81,8 @@ def conditions(problem: Problem) -> tuple[str, ...]:
         found.append(counted(len(problem.rows), "landmark"))
     if problem.corrected:
         found.append("Cailliez's correction")
+    if problem.dataset.feature_weights is not None:
+        found.append("weighted features")
     return tuple(found)
 
 

@@ -12,10 +12,9 @@ from mdswidget.diagnostics.scree import residual_variance
 from mdswidget.diagnostics.shortcuts import suspects
 from mdswidget.diagnostics.study import Study
 from mdswidget.diagnostics.tables import table
-from mdswidget.errors import InputError
+from mdswidget.errors import InputError, whole_number
 from mdswidget.fitting import Problem
 from mdswidget.fitting.search import fitting
-from mdswidget.fitting.settings import whole_number
 from mdswidget.tasks import Update, Work
 
 if TYPE_CHECKING:

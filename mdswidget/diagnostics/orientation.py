@@ -1,7 +1,7 @@
 """Which way up: the turns that users ask for, and laying a map on known coordinates."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from numbers import Real
 from typing import TYPE_CHECKING, Any
 
@@ -10,15 +10,15 @@ import numpy as np
 from mdswidget.arrays import Floats, Ints
 from mdswidget.data import Dataset
 from mdswidget.data.features.checks import location_columns
-from mdswidget.data.labels import positions_of
+from mdswidget.data.features.scaling import dense
+from mdswidget.data.matching import REPEATED, RowNumbers, positions_of
 from mdswidget.diagnostics.tables import table
-from mdswidget.diagnostics.variables import centred_map, directions, one_variable
+from mdswidget.diagnostics.variables import centred_map, directions, title_of
 from mdswidget.errors import InputError, check_choice, name_some
 from mdswidget.geometry import rotation
 from mdswidget.geometry.alignment import disparity, on_principal_axes
 from mdswidget.geometry.pairs import power_of_two_above
-from mdswidget.io import read_variables
-from mdswidget.io.containers import to_table
+from mdswidget.io.variables import labelled_table, variable_of
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -39,7 +39,9 @@ def rotated(dataset: Dataset, coordinates: Floats, how: Any) -> tuple[Floats, Fl
         matrix = rotation.by_angle(coordinates.shape[1], float(how))
         return rotation.turned(coordinates, matrix), None
     if isinstance(how, str):
-        check_choice("rotation", how, (*ROTATIONS, *dataset.colors, *(dataset.feature_names or ())))
+        check_choice(
+            "rotation", how, (*ROTATIONS, *dataset.variables, *(dataset.feature_names or ()))
+        )
     if not isinstance(how, str) or how not in ROTATIONS:
         return rotation.turned(coordinates, _towards(dataset, coordinates, how)), None
     # From the principal axes, so that earlier turns have no say.
@@ -50,10 +52,10 @@ def rotated(dataset: Dataset, coordinates: Floats, how: Any) -> tuple[Floats, Fl
 
 
 def _towards(dataset: Dataset, coordinates: Floats, given: Any) -> Floats:
-    variable = one_variable(given, dataset)
-    if variable.dtype.kind != "f":
-        raise InputError(f"A map turns towards numbers, and {variable.name!r} holds categories.")
-    values = variable.to_numpy()
+    variable = variable_of(given, dataset)
+    if not variable.is_numeric:
+        raise InputError(f"A map turns towards numbers, and {title_of(variable)} holds categories.")
+    values = variable.values
     known = np.isfinite(values)
     if known.sum() > 1:
         direction = directions(coordinates[known], values[known, None])[0]
@@ -88,6 +90,8 @@ class Alignment:
     """The share of variance that does not match: Procrustes' m², from 0 to 1."""
     scale: float
     """The target's units in one unit of the map as it was."""
+    note: str = ""
+    """Says so if the target was matched to the objects by position."""
 
     def __repr__(self) -> str:
         return f"<Alignment: {len(self.rows):,} objects, disparity {self.disparity:.3g}>"
@@ -111,42 +115,39 @@ def _east_and_north(latitude: Floats, longitude: Floats) -> Floats:
     return flat * (_EARTH_RADIUS_KM / np.maximum(np.sinc(arcs / np.pi), 1e-9))[:, None]
 
 
-def _rows_named(target: Any, dataset: Dataset) -> Ints:
-    """The objects that the target's labels name; all of them if it names too few to go by."""
-    found = to_table(target)
-    offered = [found.labels or (), *(found.as_labels(name) for name in found.text)]
-    hits = [
-        np.flatnonzero(positions_of(dataset.labels, some) >= 0) for some in offered if len(some)
-    ]
-    named = max(hits, key=len, default=np.empty(0, int))
-    return named if len(named) > 1 else np.arange(dataset.n)
-
-
 def read_target(target: Any, dataset: Dataset) -> tuple[Ints, Floats]:
-    if isinstance(target, Mapping) and positions_of(dataset.labels, list(target)).max() >= 0:
-        if len({np.shape(place) for place in target.values()}) > 1:
-            raise InputError("The places in the target do not all have as many coordinates.")
-        places = np.array(list(target.values())).reshape(len(target), -1)
-        target = table(dict(enumerate(places.T)), list(target))  # type: ignore[arg-type]
-    elif hasattr(target, "seek"):
-        raise InputError("Give the target as a file's path or a table, not as an open file.")
-    rows = _rows_named(target, dataset)
-    named = replace(dataset, labels=[dataset.labels[row] for row in rows])
-    frame = read_variables(target, dataset if len(rows) == dataset.n else named)
-    frame = frame.select_dtypes("number")
-    located = location_columns(list(frame.columns))
-    values = frame.to_numpy(float)[:, located or slice(None)]
+    """The rows of the objects that the target has, and their places."""
+    return _read_target(target, dataset)[:2]
+
+
+def _read_target(target: Any, dataset: Dataset) -> tuple[Ints, Floats, str]:
+    if isinstance(target, Mapping) and len({np.shape(place) for place in target.values()}) > 1:
+        raise InputError("The places in the target do not all have as many coordinates.")
+    found = labelled_table(target, dataset, "the target")
+    offered = positions_of(dataset.labels, found.labels or ())
+    rows, note = np.flatnonzero(offered >= 0), ""
+    if (
+        1 < len(rows) < dataset.n
+        and (offered != REPEATED).all()
+        and (len(found) != dataset.n or not isinstance(found.labels, RowNumbers))
+    ):
+        offered = offered[rows]
+    else:
+        matched = dataset.match(found.labels, len(found), "the target")
+        rows, offered, note = np.arange(dataset.n), matched.rows, matched.note
+    located = location_columns(list(found.column_names))
+    values = np.array(dense(found.values[offered]), float)[:, located or slice(None)]
     known = np.isfinite(values).all(axis=1)
     if known.sum() < 2 or not np.ptp(values[known], axis=0).any():
         raise InputError("The target needs at least two of the objects, in different places.")
-    return rows[known], _east_and_north(*values[known].T) if located else values[known]
+    return rows[known], _east_and_north(*values[known].T) if located else values[known], note
 
 
 def aligned(
     dataset: Dataset, coordinates: Floats, target: Any, scale: bool = False
 ) -> tuple[Floats, Alignment]:
     """The map shifted, turned and if need be mirrored onto the target; resized only if told."""
-    (rows, places), k = read_target(target, dataset), coordinates.shape[1]
+    (rows, places, note), k = _read_target(target, dataset), coordinates.shape[1]
     places = np.pad(places[:, :k], [(0, 0), (0, max(0, k - places.shape[1]))])
     centre, middle = coordinates[rows].mean(axis=0), places.mean(axis=0)
     own, other = coordinates[rows] - centre, places - middle
@@ -159,5 +160,5 @@ def aligned(
     size = factor if scale else 1.0
     labels = [dataset.labels[row] for row in rows]
     targets = other / factor * size + middle
-    alignment = Alignment(rows, labels, targets, distances, disparity(own, other), factor)
+    alignment = Alignment(rows, labels, targets, distances, disparity(own, other), factor, note)
     return (coordinates - centre) @ matrix * size + middle, alignment

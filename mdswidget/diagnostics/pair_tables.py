@@ -12,8 +12,8 @@ from mdswidget.diagnostics.samples import sample_notes
 from mdswidget.diagnostics.structure import least
 from mdswidget.diagnostics.study import Study
 from mdswidget.diagnostics.tables import by_end, table
+from mdswidget.errors import whole_number
 from mdswidget.fitting.scores import normalised
-from mdswidget.fitting.settings import whole_number
 from mdswidget.tasks import Update, Work
 
 if TYPE_CHECKING:

@@ -13,10 +13,9 @@ from mdswidget.diagnostics.parallel import check_jobs, distributed, part
 from mdswidget.diagnostics.samples import among_landmarks, sample_notes
 from mdswidget.diagnostics.study import Study
 from mdswidget.diagnostics.tables import table
-from mdswidget.errors import InputError
+from mdswidget.errors import InputError, whole_number
 from mdswidget.fitting import Problem, scores
 from mdswidget.fitting.search import fitting
-from mdswidget.fitting.settings import whole_number
 from mdswidget.tasks import Update, Work, staged
 
 if TYPE_CHECKING:

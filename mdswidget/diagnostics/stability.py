@@ -16,11 +16,10 @@ from mdswidget.diagnostics.parallel import check_jobs, distributed
 from mdswidget.diagnostics.study import Study
 from mdswidget.diagnostics.tables import table
 from mdswidget.diagnostics.variables import component_weights
-from mdswidget.errors import InputError
+from mdswidget.errors import InputError, whole_number
 from mdswidget.fitting import Problem
 from mdswidget.fitting.classical import principal_components
 from mdswidget.fitting.search import fitting
-from mdswidget.fitting.settings import whole_number
 from mdswidget.geometry.alignment import align
 from mdswidget.geometry.pairs import power_of_two_above
 from mdswidget.tasks import Update, Work

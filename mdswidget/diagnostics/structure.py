@@ -10,9 +10,8 @@ from mdswidget.arrays import Floats, Ints, pair_members
 from mdswidget.compute import exact_kernel, require_memory
 from mdswidget.diagnostics.groups import Groups
 from mdswidget.diagnostics.study import Study
-from mdswidget.errors import InputError, check_choice
+from mdswidget.errors import InputError, check_choice, whole_number
 from mdswidget.fitting import Problem
-from mdswidget.fitting.settings import whole_number
 from mdswidget.geometry.neighbours import Graph, least_entries
 from mdswidget.geometry.pairs import row_batches
 from mdswidget.tasks import Task, Update, Work, in_waves

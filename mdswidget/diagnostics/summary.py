@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from mdswidget import __version__
 from mdswidget.diagnostics.measures import Measures
 from mdswidget.diagnostics.notes import counted
 from mdswidget.fitting import Problem
 from mdswidget.fitting.scores import quality
 from mdswidget.tasks import finish
+from mdswidget.version import VERSION
 
 
 class Text(str):
@@ -39,7 +39,7 @@ def methods_text(measures: Measures, tests: Sequence[Any] = ()) -> str:
     if report is None:
         return (
             f"A map of the data ({data}) in {counted(k, 'dimension')} has {fit} under the "
-            f"{problem.method.model} model (mdswidget {__version__})."
+            f"{problem.method.model} model (mdswidget {VERSION})."
         )
     how = f" from {len(problem.rows):,} landmarks" * (
         problem.has_landmarks and not problem.components_of_all
@@ -50,7 +50,7 @@ def methods_text(measures: Measures, tests: Sequence[Any] = ()) -> str:
         )
     return (
         f"The data ({data}) were mapped in {counted(k, 'dimension')} by {_method(problem)} in "
-        f"mdswidget {__version__}{how}, giving {fit}."
+        f"mdswidget {VERSION}{how}, giving {fit}."
     )
 
 

@@ -20,6 +20,14 @@ def table(
     return frame
 
 
+def series(figures: Mapping[str, Any], name: str, **attrs: Any) -> pd.Series:
+    import pandas as pd
+
+    result = pd.Series(list(figures.values()), list(figures), float, name)
+    result.attrs.update(attrs)
+    return result
+
+
 def by_axis(positions: Floats) -> dict[str, Floats]:
     return {f"dim{axis + 1}": column for axis, column in enumerate(positions.T)}
 

@@ -1,6 +1,8 @@
 """What else is known of the objects, and where it lies on their map."""
 
+import os
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -9,12 +11,12 @@ from mdswidget.arrays import Floats
 from mdswidget.data import Dataset
 from mdswidget.data.features.feature_table import FeatureTable
 from mdswidget.data.features.scaling import dense, stored
-from mdswidget.data.labels import unknown
+from mdswidget.data.variables import Variable
 from mdswidget.diagnostics.tables import by_axis, table
 from mdswidget.errors import InputError, name_some
 from mdswidget.fitting import Problem
 from mdswidget.geometry.pairs import power_of_two_above
-from mdswidget.io import read_variables
+from mdswidget.io.variables import read_columns, read_variables, variable_of
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -26,9 +28,10 @@ class NamedPositions:
 
     names: list[Any]
     positions: Floats
+    notes: tuple[str, ...] = ()
 
     def to_frame(self, kind: str) -> pd.DataFrame:
-        return table(by_axis(self.positions), self.names, kind)
+        return table(by_axis(self.positions), self.names, kind, notes=self.notes)
 
 
 Named = NamedPositions
@@ -41,27 +44,46 @@ def _own_table(dataset: Dataset, what: str) -> tuple[Any, list[Any]]:
     return dataset.source.raw, list(dataset.source.all_names)
 
 
-def variables_of(given: Any, dataset: Dataset) -> pd.DataFrame:
-    """A table by object. None stands for the data's own features."""
-    if given is not None:
-        return read_variables(given, dataset)
-    values, names = _own_table(dataset, "variables")
-    return table(dict(zip(names, dense(values).T, strict=True)), dataset.labels)
+def title_of(variable: Variable, quoted: bool = True) -> str:
+    if variable.name is None:
+        return "the given variable"
+    return repr(variable.name) if quoted else str(variable.name)
+
+
+def _is_name(given: Any, dataset: Dataset) -> bool:
+    features = dataset.source.all_names if isinstance(dataset.source, FeatureTable) else ()
+    return isinstance(given, str) and (given in dataset.variables or given in features)
+
+
+def default_variables(dataset: Dataset) -> list[Variable]:
+    """Those that give the arrows unless others are asked for; none where the features do."""
+    usable = [each for each in dataset.variables.values() if not each.is_free_text]
+    return usable if dataset.features is None or any(each.is_numeric for each in usable) else []
+
+
+def variables_of(given: Any, dataset: Dataset) -> list[Variable]:
+    """From a name, a list of names or a table.
+
+    None stands for the data's variables, or its features if no variable is numeric.
+    """
+    if given is None:
+        if own := default_variables(dataset):
+            return own
+        values, names = _own_table(dataset, "variables")
+        return list(map(Variable, names, dense(values).T, strict=True))
+    listed = list(given) if isinstance(given, list | tuple) else [given]
+    if listed and all(isinstance(each, Variable) or _is_name(each, dataset) for each in listed):
+        return [variable_of(each, dataset) for each in listed]
+    # Text that is neither a file nor a value for each object was meant for names.
+    is_file = isinstance(given, str) and (Path(given).suffix or os.path.exists(given))
+    if 0 < len(listed) != dataset.n and not is_file and all(isinstance(x, str) for x in listed):
+        return [dataset.variable(each) for each in listed]
+    return read_columns(given, dataset)
 
 
 def one_variable(given: Any, dataset: Dataset) -> pd.Series:
-    """By the name of one of the data's columns, or as a value for each object."""
-    if isinstance(given, str):
-        if given in dataset.colors:
-            return table({given: dataset.colors[given]})[given]
-        values, names = _own_table(dataset, "") if dataset.kind == "features" else (np.empty(0), [])
-        if given not in names:
-            raise unknown("column", given, [*dataset.colors, *names])
-        return table({given: dense(values[:, [names.index(given)]])[:, 0]})[given]
-    frame = read_variables(given, dataset)
-    if frame.shape[1] != 1:
-        raise InputError(f"One variable is needed, not {name_some(list(frame.columns))}.")
-    return frame.iloc[:, 0]
+    variable = variable_of(given, dataset)
+    return table({variable.name: variable.to_column()})[variable.name]
 
 
 def standardised(values: Floats) -> Floats:
@@ -87,11 +109,13 @@ def directions(coordinates: Floats, values: Floats) -> Floats:
 
 def weighted_averages(dataset: Dataset, coordinates: Floats, given: Any = None) -> NamedPositions:
     """Each species at the mean of the sites, weighted by its abundance; NaN if it never occurs."""
+    notes = ()
     if given is None:
         amounts, names = _own_table(dataset, "abundances")
     else:
         frame = read_variables(given, dataset).select_dtypes("number")
         amounts, names = frame.to_numpy(float), list(frame.columns)
+        notes = frame.attrs["notes"]
     if not names:
         raise InputError("The table of abundances has no columns of numbers.")
     if isinstance(amounts, np.ndarray):
@@ -103,7 +127,9 @@ def weighted_averages(dataset: Dataset, coordinates: Floats, given: Any = None) 
             ". For other variables use `vectors`."
         )
     totals = np.asarray(amounts.sum(axis=0)).reshape(-1, 1)
-    return NamedPositions(names, amounts.T @ coordinates / np.where(totals > 0, totals, np.nan))
+    return NamedPositions(
+        names, amounts.T @ coordinates / np.where(totals > 0, totals, np.nan), notes
+    )
 
 
 def component_weights(features: Any, scores: Floats) -> Floats:

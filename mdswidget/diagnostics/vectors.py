@@ -2,16 +2,27 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
 from mdswidget.arrays import Bools, Floats, Ints
-from mdswidget.diagnostics.permutation import PermutationTest
+from mdswidget.diagnostics.design import circular_note, steering_notes, why_circular
+from mdswidget.diagnostics.permutation import Permutations, PermutationTest
+from mdswidget.diagnostics.study import Study
 from mdswidget.diagnostics.tables import by_axis, table
-from mdswidget.diagnostics.variables import centred_map, directions, standardised, variables_of
-from mdswidget.errors import InputError
+from mdswidget.diagnostics.trust import mapped_rows
+from mdswidget.diagnostics.variables import (
+    centred_map,
+    default_variables,
+    directions,
+    standardised,
+    title_of,
+    variables_of,
+)
+from mdswidget.errors import InputError, name_some
 from mdswidget.fitting import Problem
+from mdswidget.tasks import Update, Work
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -63,8 +74,8 @@ class _Shares:
         return r2
 
 
-class Vectors(PermutationTest):
-    """`names`, unit `arrows` and r² (`observed`) are there from the start.
+class Vectors(Study):
+    """`names`, unit `arrows` and `r2` are there from the start, and `work` finds `p`.
 
     A category has no arrow, and its r² is the share of the map's variance between its groups.
     A variable that does not vary, or is known for too few objects to test, has NaN throughout.
@@ -78,29 +89,74 @@ class Vectors(PermutationTest):
         permutations: int = 999,
         n_jobs: int | None = None,
     ) -> None:
-        frame, (n, k) = variables_of(variables, problem.dataset), coordinates.shape
-        self.names = list(frame.columns)
-        self.arrows = np.full((len(self.names), k), np.nan)
+        self._dataset, rows = problem.dataset, np.sort(mapped_rows(problem))
+        self._variables = variables_of(variables, problem.dataset)
+        self._of_features = variables is None and not default_variables(problem.dataset)
+        self.names = [variable.name for variable in self._variables]
+        self.arrows = np.full((len(self.names), coordinates.shape[1]), np.nan)
+        self.notes = [*dict.fromkeys(each.note for each in self._variables if each.note)]
+        self.notes += steering_notes(problem.dataset)
+        statistic = _Shares(self._blocks(rows, coordinates[rows]), len(self.names))
+        shuffles = Permutations(permutations, n_jobs, problem.settings.random_state)
+        self._permutations, self._test = (
+            permutations,
+            PermutationTest(statistic, len(rows), shuffles),
+        )
+        self.r2 = self.observed = self._test.observed
+        self._testable = np.zeros(len(self.names), bool)
+
+    def _blocks(self, rows: Ints, points: Floats) -> list[_Block]:
+        """Also fills in the `arrows`."""
         blocks, alike = [], defaultdict(list)
-        for place, (name, column) in enumerate(frame.items()):
-            known = column.notna().to_numpy()
-            if column.dtype.kind != "f":
-                codes = column[known].factorize()[0]
+        for place, variable in enumerate(self._variables):
+            known = ~variable.missing[rows]
+            values = variable.values[rows[known]]
+            if not variable.is_numeric:
+                codes = np.unique(values, return_inverse=True)[1]
                 if 0 < codes.max(initial=0) < len(codes) - 1:
-                    blocks.append(_levels(place, known, coordinates[known], codes))
-            elif np.isinf(column).any():
-                raise InputError(f"The variable {name!r} has an infinite value. Make it NaN.")
-            elif known.sum() > k + 1 and column.min() < column.max():
-                alike[known.tobytes()].append(place)
-        for pattern, columns in alike.items():
-            known = np.frombuffer(pattern, bool)
-            values = frame.iloc[:, columns].to_numpy(float)[known]
-            self.arrows[columns] = directions(coordinates[known], values)
-            blocks.append(_numbers(columns, known, coordinates[known], values))
-        cost = n * k * (len(self.names) + 10 * len(blocks))
-        seed = problem.settings.random_state
-        super().__init__(_Shares(blocks, len(self.names)), n, cost, permutations, n_jobs, seed)
+                    blocks.append(_levels(place, known, points[known], codes))
+            elif np.isinf(values).any():
+                raise InputError(
+                    f"There is an infinite value in {title_of(variable)}. Make it NaN."
+                )
+            elif len(values) > points.shape[1] + 1 and values.min() < values.max():
+                alike[known.tobytes()].append((place, values))
+        for pattern, members in alike.items():
+            known, columns = np.frombuffer(pattern, bool), [place for place, _ in members]
+            values = np.column_stack([values for _, values in members])
+            self.arrows[columns] = directions(points[known], values)
+            blocks.append(_numbers(columns, known, points[known], values))
+        return blocks
+
+    def work(self) -> Work[Self]:
+        if not self._permutations:
+            return self
+        for place, variable in enumerate(self._variables if not self._of_features else ()):
+            if not place % 200:
+                yield Update("Checking the variables", 0.0)
+            self._testable[place] = not why_circular(variable, self._dataset)
+        if self._testable.any():
+            yield from self._test.work()
+        return self
+
+    @property
+    def p(self) -> Floats:
+        return np.where(self._testable, self._test.p, np.nan)
 
     def to_frame(self) -> pd.DataFrame:
-        columns = {**by_axis(self.arrows), "r2": self.observed, "p": self.p}
-        return table(columns, self.names, "variable", permutations=self.tried)
+        notes, count = list(self.notes), self._permutations
+        if count and not self._testable.all():
+            names = name_some([self.names[place] for place in np.flatnonzero(~self._testable)])
+            notes.append(circular_note(f"{names} helped to make the map, or came from it"))
+        columns = {**by_axis(self.arrows), "r2": self.r2, "p": self.p}
+        done = (
+            f"Variables were regressed on the map's axes, and tested with {count:,} permutations."
+        )
+        return table(
+            columns,
+            self.names,
+            "variable",
+            permutations=count,
+            notes=tuple(notes),
+            methods_text=done,
+        )

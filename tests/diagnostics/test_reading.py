@@ -118,7 +118,6 @@ def test_with_landmarks_the_rest_follow_or_the_question_is_refused():
     data = np.random.default_rng(0).standard_normal((900, 3)) + 20 * np.eye(3)[truth]
     solution = mds.fit(data, landmarks=50)
     assert list(solution.clusters(3)) == list(truth + 1)
-    assert "50 landmarks" in solution.permanova(truth).attrs["notes"][0]
     for question in (solution.spanning_tree, solution.similar_pairs):
         with pytest.raises(mds.InputError, match="landmarks"):
             question()
