@@ -7,7 +7,6 @@ from html import escape
 from importlib.resources import files
 from numbers import Real
 from string import Template
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -19,11 +18,8 @@ from mdswidget.display.readout import settled_readout, spearman_text
 from mdswidget.errors import InputError
 from mdswidget.export.variants import Choice, Variants
 from mdswidget.fitting import METHODS
-from mdswidget.model import State
+from mdswidget.model import Model, State
 from mdswidget.solution import Solution
-
-if TYPE_CHECKING:
-    from mdswidget.widget.explorer import Explorer
 
 SECONDS = 15.0
 _MOST_BYTES = 4e6
@@ -73,18 +69,18 @@ def _parts(state: State, solution: Solution, unit: str, epoch: int) -> Message:
     }
 
 
-def web_page(explorer: Explorer, seconds: float = SECONDS) -> Page:
+def web_page(model: Model, seconds: float = SECONDS) -> Page:
     if not isinstance(seconds, Real) or not float(seconds) >= 0:
         raise InputError(f"seconds is the time to spend on further maps, not {seconds!r}.")
-    with explorer.acting(wait=False):
-        state, solution = explorer.state, explorer.solution
-        color, selected = explorer.color, explorer.live.selected
+    with model.acting(wait=False):
+        state, solution = model.state, model.solution
+        color, selected = model.color, model.live.selected
     problem, pool = solution.problem, _Pool()
     scene = pool.pack(messages.scene(problem.dataset, color, offline=_NO_DRAGGING))
     maps: list[Message] = []
 
     def add(state: State, solution: Solution, **more: object) -> None:
-        parts = _parts(state, solution, explorer.unit, len(maps)) | more
+        parts = _parts(state, solution, model.unit, len(maps)) | more
         maps.append(Choice.of(solution.problem)._asdict() | {"parts": pool.pack(parts)})
 
     add(state, solution, selected=selected)

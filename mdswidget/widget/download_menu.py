@@ -1,13 +1,11 @@
 """The Download menu. Mirrors js/src/offline/download.ts."""
 
-from IPython.display import display
 from traitlets import Dict
 
 from mdswidget.display.codec import Message
 from mdswidget.export.downloads import DOWNLOADS, contents_of
 from mdswidget.model import Model
 from mdswidget.widget.channel import Channel
-from mdswidget.widget.notebook_output import mime_bundle
 
 
 class DownloadMenu(Channel):
@@ -25,9 +23,3 @@ class DownloadMenu(Channel):
         with self._model.reporting():
             made.append(contents_of(request["name"], self._model))
         self.send(request, made)
-
-    def still(self) -> Message:
-        return mime_bundle(self._model, {})
-
-    def publish(self, widget: Message) -> None:
-        display(widget, raw=True)

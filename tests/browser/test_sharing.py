@@ -63,7 +63,28 @@ def test_the_notebook_keeps_a_current_picture_without_redrawing_the_widget(lab, 
     lab.execute("w.n_components = 1")
     wait_until(lambda: picture() != first, "a newer picture")
     assert cities.map.evaluate("(canvas) => canvas.original")
+    expect(lab.page.locator(".jp-OutputArea img")).to_be_hidden()
+    lab.execute("w.close()")
     expect(lab.page.locator(".jp-OutputArea img")).to_have_count(0)
+
+
+def test_without_its_kernel_a_widget_offers_no_download_and_reopens_as_a_picture(lab):
+    view = lab.explore("mds.datasets.european_cities(), 'sammon'")
+    picture = lab.page.get_by_role("img", name="Sammon mapping of 25 objects")
+    lab.page.wait_for_function(f"JSON.stringify({PANEL}.model.toJSON()).includes('image/png')")
+    expect(picture).to_be_hidden()
+    lab.command("docmanager:save")
+    lab.restart_kernel()
+    menu = view.root.get_by_text("Download", exact=True)
+    expect(menu).to_have_attribute("title", re.compile("Run the cell again"))
+    expect(menu).to_be_disabled()
+    lab.page.reload()
+    lab.wait_for_kernel()
+    expect(picture).to_be_visible()
+    failure = lab.page.get_by_text("model not found")
+    expect(failure).to_have_count(1)
+    expect(failure).to_be_hidden()
+    assert lab.page.locator(".jp-OutputArea").inner_text().strip() == ""
 
 
 @pytest.fixture
@@ -87,7 +108,7 @@ def voila(tmp_path):
         server.wait()
 
 
-def test_the_quick_start_is_a_live_page_under_voila(lab, voila):
+def test_the_quick_start_is_a_live_page_under_voila(lab, voila, tmp_path):
     with lab.page.context.browser.new_page(viewport={"width": 1000, "height": 1000}) as page:
         page.route(re.compile(r"^https?://(?!127\.0\.0\.1)"), lambda route: route.abort())
         page.goto(voila)
@@ -97,3 +118,8 @@ def test_the_quick_start_is_a_live_page_under_voila(lab, voila):
         box, (x, y) = view.map.bounding_box(), view.rest().points(1)[0]
         view.drag((box["x"] + x, box["y"] + y), (box["x"] + x + 120, box["y"] + y))
         expect(view.stress).not_to_contain_text("excellent")
+        view.root.get_by_text("Download", exact=True).click()
+        for title in ("Figure (PNG)", "Saved map, for mds.load"):
+            expect(view.button(title)).to_be_in_viewport(ratio=0.9)
+        page.keyboard.press("Escape")
+        assert len(pd.read_csv(download(view, "Coordinates (CSV)", tmp_path))) == 25

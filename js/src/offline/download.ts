@@ -20,27 +20,33 @@ function saveAs(name: string, bytes: DataView<ArrayBuffer>): void {
 }
 
 function show(model: Channel, el: HTMLElement): () => void {
-  const title = element("summary", "download-title", "Download");
+  const title = element("button", "download-title", "Download");
   const list = element("div", "download-list");
-  const menu = element("details", "download", title, list);
+  const menu = element("div", "download", title, list);
+  // A popover is drawn above everything, where no box of the host can clip it.
+  list.popover = "auto";
+  title.popoverTargetElement = list;
+  title.onclick = () => {
+    const { right, top } = title.getBoundingClientRect();
+    const { clientWidth, clientHeight } = document.documentElement;
+    list.style.inset = `auto ${clientWidth - right}px ${clientHeight - top}px auto`;
+  };
   // Every view hears every answer, and only the one that asked may save it.
   const awaited = new Set<number>();
   const update = () => {
-    const live = model.comm_live;
-    title.replaceChildren(awaited.size && live ? "Preparing…" : "Download");
-    title.title = live ? "" : "The kernel that held this map is gone. Run the cell again.";
-    title.ariaDisabled = String(!live);
-    menu.open &&= live;
+    title.disabled = !model.comm_live;
+    title.title = title.disabled
+      ? "The kernel that held this map is gone. Run the cell again."
+      : "";
+    title.replaceChildren(awaited.size && !title.disabled ? "Preparing…" : "Download");
   };
-  title.onclick = (event) => model.comm_live || event.preventDefault();
   for (const [name, label] of Object.entries(model.get("files") as Record<string, string>)) {
     const item = element("button", "download-item", label);
     item.onclick = () => {
       const request: Request = { name, id: Math.floor(Math.random() * 2 ** 31) };
       awaited.add(request.id);
       model.send(request);
-      menu.open = false;
-      title.focus();
+      list.hidePopover();
       update();
     };
     list.append(item);
@@ -49,26 +55,18 @@ function show(model: Channel, el: HTMLElement): () => void {
     if (awaited.delete(id) && bytes) saveAs(name, bytes);
     update();
   };
-  const dismiss = (event: Event) => {
-    if (!event.composedPath().includes(menu)) menu.open = false;
-  };
-  menu.onkeydown = (event) => {
-    // The notebook would take Enter and the space bar for itself.
-    if (["Enter", " ", "Escape"].includes(event.key)) event.stopPropagation();
-    if (event.key === "Escape") menu.open = false;
-  };
+  // The notebook would take Enter and the space bar for itself.
+  menu.onkeydown = (event) => event.stopPropagation();
   menu.dataset.lmSuppressShortcuts = "true";
   el.append(element("style", "style", style), menu);
 
   const changes = "comm_live_update comm:close";
   model.on("msg:custom", receive);
   model.on(changes, update);
-  document.addEventListener("pointerdown", dismiss, true);
   update();
   return () => {
     model.off("msg:custom", receive);
     model.off(changes, update);
-    document.removeEventListener("pointerdown", dismiss, true);
   };
 }
 
