@@ -125,3 +125,24 @@ def _distinct(local_minima: list[LocalMinimum], most: int, within: float) -> lis
         unlike &= disparity(maps, maps[next_best]) > 1e-3
         unlike[next_best] = False
     return kept
+
+
+def finished(problem: Problem, local_minima: Floats, fitted: Floats) -> Work[tuple[Floats, Floats]]:
+    search = MultiStart(problem)
+    search.watched = False
+    ends = yield from search.finish(local_minima, 1e-8)
+    best = search.value_of(np.ascontiguousarray(fitted[problem.rows].T) / problem.pairs.unit)
+    zero = 1e-7 * search.exact.mass
+    ratios = np.sqrt((np.array([end.value for end in ends]) + zero) / (best + zero))
+    return np.array([search.coordinates(end.points) for end in ends]), ratios
+
+
+def rough_map(problem: Problem, random: np.random.Generator) -> Work[Floats]:
+    n, k, search = problem.pairs.n, problem.k, MultiStart(problem)
+    count = np.clip(600 // n, 1, 48) if k == 1 else np.clip(200 // n, 1, 8 if k == 2 else 3)
+    maps = starts.random_maps(random, int(count), k, np.arange(n))
+    best = lowest_first((yield from search.approach(maps)))[0]
+    for _ in range(2 if k == 1 else 0):
+        moved, _count = yield from relocated(search.rough, best.points)
+        best = lowest_first([best, *(yield from search.approach(moved[None]))])[0]
+    return search.coordinates(best.points)

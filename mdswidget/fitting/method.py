@@ -56,6 +56,9 @@ class Method:
     detail: Callable[[Any], str] = lambda problem: ""
     """A `Problem`'s settings that matter, in words: "8 nearest neighbours"."""
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return method_named, (self.name,)
+
     @property
     def iterative(self) -> bool:
         """Whether it descends from a start, so that points can be pinned, shuffled and stepped."""

@@ -8,6 +8,7 @@ from mdswidget.arrays import Floats
 from mdswidget.compute import run_all
 from mdswidget.fitting.curve import Curve, Line, least_squares, moments_of
 from mdswidget.fitting.exact_steps import fit_steps
+from mdswidget.fitting.objectives import stress_objective
 from mdswidget.geometry.pairs import WeightedPairs, power_of_two_above
 
 MODELS = ("ratio", "interval", "ordinal")
@@ -93,3 +94,9 @@ def point_shares(pairs: WeightedPairs, coordinates: Floats, curve: Curve) -> Flo
 
     sums = np.sum(run_all(over, list(pairs.small_blocks())), axis=0)
     return sums / sums.sum() if sums.any() else np.full(pairs.n, 1 / pairs.n)
+
+
+def ordinal_stresses(pairs: WeightedPairs, maps: Floats, ties: str) -> Floats:
+    values = stress_objective(pairs, "ordinal", ties).evaluate(maps, np.arange(len(maps)))[0]
+    odds = values * 16 / pairs.weight_totals.sum()
+    return np.sqrt(odds / (1 + odds))
