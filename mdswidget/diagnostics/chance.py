@@ -7,13 +7,11 @@ from mdswidget.data import Dataset
 from mdswidget.data.pairs import Pairs
 from mdswidget.diagnostics.measures import Measures
 from mdswidget.diagnostics.parallel import part
-from mdswidget.fitting import Problem, Settings, starts
-from mdswidget.fitting.multi_start import MultiStart, lowest_first
-from mdswidget.fitting.relocation import relocated
+from mdswidget.fitting import Problem, Settings
+from mdswidget.fitting.least_stress import rough_map
 from mdswidget.fitting.search import fitting
 from mdswidget.tasks import Update, Work
 
-_LIFTS = 2
 _MOST_OBJECTS = 1_000
 """Beyond this many, chance hardly changes, and is taken from a sample of the dissimilarities."""
 
@@ -76,19 +74,10 @@ class Chance:
 
 def _rough_map(problem: Problem, k: int, random: np.random.Generator) -> Work[Floats]:
     """Noise has a great many minima of nearly one depth, so a short search finds that depth."""
-    n = problem.pairs.n
     problem = problem.changed(n_components=k)
-    if not problem.method.minimises_stress:
-        return (yield from fitting(problem))[0]
-    multi_start = MultiStart(problem)
-    count = np.clip(600 // n, 1, 48) if k == 1 else np.clip(200 // n, 1, 8 if k == 2 else 3)
-    maps = starts.random_maps(random, int(count), k, np.arange(n))
-    best = lowest_first((yield from multi_start.approach(maps)))[0]
-    # On a line points cannot pass each other, and have to be lifted over.
-    for _ in range(_LIFTS if k == 1 else 0):
-        moved, _count = yield from relocated(multi_start.rough, best.points)
-        best = lowest_first([best, *(yield from multi_start.approach(moved[None]))])[0]
-    return multi_start.coordinates(best.points)
+    if problem.method.minimises_stress:
+        return (yield from rough_map(problem, random))
+    return (yield from fitting(problem))[0]
 
 
 def share_of_chance(stress: Floats, permuted: Floats) -> tuple[float, bool]:

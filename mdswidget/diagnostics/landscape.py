@@ -1,21 +1,22 @@
 """The stress that a map would have with one point elsewhere, and the others held still."""
 
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mdswidget.arrays import Floats, pair_index
+from mdswidget.arrays import Floats, pieces
 from mdswidget.compute import run_all
 from mdswidget.diagnostics.partners import Partners, partners
 from mdswidget.errors import InputError
 from mdswidget.fitting import Curve, Problem
 from mdswidget.fitting.curve import least_squares, moments_of
-from mdswidget.fitting.monotone_kernels import regress_ranked
+from mdswidget.fitting.scores import ordinal_stresses
 from mdswidget.geometry.alignment import distances_between
 from mdswidget.geometry.pairs import power_of_two_above, row_batches
 
+_MAPS_AT_ONCE = 10_000
 MOST_REGRESSED = 1_225
 """Up to this many pairs, those of 50 objects, the monotone steps are fitted at each position."""
 
@@ -43,15 +44,12 @@ class Landscape:
 
     def of(self, point: int) -> Callable[[Floats], Floats]:
         """Gives formula 1 for each row of positions. A point left out counts as if it were back."""
+        if self._model == "ordinal" and not self.holds_steps(point):
+            return partial(self._by_steps, point)
         own = partners(self.problem, point)
         anchors = self.coordinates[own.rows] / self._unit
-        regressed = self._model == "ordinal" and not self.holds_steps(point)
-        if regressed:
-            explained = self._by_steps(own)
-        else:
-            now = distances_between(self.coordinates[[point]] / self._unit, anchors)[0]
-            explained = self._by_line(own, now)
-        width = max(1, self._pairs.count if regressed else len(anchors))
+        now = distances_between(self.coordinates[[point]] / self._unit, anchors)[0]
+        explained, width = self._by_line(own, now), max(1, len(anchors))
 
         def stress_at(positions: Floats) -> Floats:
             scaled = positions / self._unit
@@ -107,17 +105,10 @@ class Landscape:
 
         return explained
 
-    def _by_steps(self, own: Partners) -> Callable[[Floats], Floats]:
-        pairs, primary = self._pairs, self.problem.settings.ties == "primary"
-        still, ranking = pairs.distances(self._points, 0, pairs.n), pairs.ranking
-        order, weights = pair_index(pairs.n, *ranking.ends.T), pairs.working_weights
-
-        def explained(distances: Floats) -> Floats:
-            count = len(distances)
-            maps, sums = np.tile(still, (count, 1)), np.empty((count, 2))
-            maps[:, own.positions] = distances
-            orders = np.tile(order, (count, 1))
-            regress_ranked(maps, weights, ranking.tied, primary, orders, np.empty_like(maps), sums)
-            return sums[:, 0] / sums[:, 1]
-
-        return explained
+    def _by_steps(self, point: int, positions: Floats) -> Floats:
+        place, stresses = np.searchsorted(self.problem.rows, point), []
+        for some in pieces(len(positions), _MAPS_AT_ONCE):
+            maps = np.tile(self._points, (len(positions[some]), 1, 1))
+            maps[:, :, place] = positions[some] / self._unit
+            stresses.append(ordinal_stresses(self._pairs, maps, self.problem.settings.ties))
+        return np.concatenate(stresses)

@@ -7,7 +7,7 @@ import numpy as np
 from mdswidget.arrays import Floats, Ints
 from mdswidget.compute import serial_blas
 from mdswidget.fitting import Problem
-from mdswidget.fitting.multi_start import MultiStart
+from mdswidget.fitting.least_stress import finished
 from mdswidget.fitting.placement import with_the_rest
 from mdswidget.geometry.alignment import align, disparity
 from mdswidget.tasks import Work, finish
@@ -15,6 +15,7 @@ from mdswidget.tasks import Work, finish
 # Maps whose Procrustes disparity is below this are one minimum. Among many objects a few always
 # sit in other hollows, so there it is the arrangement as a whole that counts.
 _SAME_AMONG_FEW, _SAME_AMONG_MANY = 1e-3, 2e-2
+_FEW = 60
 SAME_STRESS = 1e-3
 """Starts whose stress is within this share of the best have found the best value."""
 
@@ -30,7 +31,7 @@ class Minimum:
 class LocalMinima:
     problem: Problem
     minima: list[Minimum]
-    """Best first. The fitted map is among them, if only relocation found it then with no start."""
+    """Best first. The fitted map is among them, even if no start came to it without refining."""
     successes: int
     """How many starts came to the least stress."""
 
@@ -45,26 +46,20 @@ class LocalMinima:
 
 def distinct_minima(problem: Problem, local_minima: Floats, fitted: Floats) -> Work[LocalMinima]:
     """Finish every start, which the fit itself does only for the most promising."""
-    multi_start = MultiStart(problem)
-    multi_start.watched = False
-    own = np.ascontiguousarray(fitted[problem.rows].T) / problem.pairs.unit
-    finished = yield from multi_start.finish(local_minima, 1e-8)
-    best = multi_start.value_of(own)
-    # Values go with the square of stress, and all near zero are alike.
-    alike = best * (1 + 2 * SAME_STRESS) + 1e-10 * multi_start.exact.mass
-    ranked = sorted(
-        [(best * (1 - 1e-4), own, 0), *((end.value, end.points, 1) for end in finished)],
-        key=lambda entry: entry[0],
-    )
-    same = _SAME_AMONG_FEW if multi_start.small else _SAME_AMONG_MANY
+    maps, ratios = yield from finished(problem, local_minima, fitted)
+    entries = [
+        (1 - 5e-5, fitted[problem.rows], 0),
+        *zip(ratios, maps, [1] * len(maps), strict=True),
+    ]
+    same = _SAME_AMONG_FEW if len(problem.rows) <= _FEW else _SAME_AMONG_MANY
     minima: list[Minimum] = []
-    for _, points, count in ranked:
-        known = next((m for m in minima if disparity(m.coordinates, points.T) < same), None)
+    for _, coordinates, count in sorted(entries, key=lambda entry: entry[0]):
+        known = next((m for m in minima if disparity(m.coordinates, coordinates) < same), None)
         if known is None:
-            minima.append(Minimum(multi_start.coordinates(points), count))
+            minima.append(Minimum(coordinates, count))
         else:
             known.found += count
-    return LocalMinima(problem, minima, sum(end.value <= alike for end in finished))
+    return LocalMinima(problem, minima, int(np.count_nonzero(ratios <= 1 + SAME_STRESS)))
 
 
 def changed_sides(before: Floats, after: Floats) -> Ints:

@@ -4,7 +4,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from mdswidget.arrays import Floats
+from mdswidget.arrays import Floats, Ints
+from mdswidget.compute import kernel
 from mdswidget.diagnostics.partners import partners
 from mdswidget.diagnostics.tables import table
 from mdswidget.fitting import Curve, Problem
@@ -12,6 +13,37 @@ from mdswidget.geometry.pairs import power_of_two_above
 
 if TYPE_CHECKING:
     import pandas as pd
+
+
+@kernel
+def spring_forces(
+    coordinates: Floats,
+    point: int,
+    others: Ints,
+    weights: Floats,
+    disparities: Floats,
+    stress: float,
+    slack: Floats,
+    forces: Floats,
+    pull: Floats,
+) -> None:
+    """Fill in each spring's `slack` length and force, and their net `pull` on the point."""
+    mass = 0.0
+    for spring in range(len(others)):
+        mass += weights[spring]
+    for axis in range(len(pull)):
+        pull[axis] = 0
+    for spring in range(len(others)):
+        other, square = others[spring], 0.0
+        for axis in range(len(pull)):
+            square += (coordinates[other, axis] - coordinates[point, axis]) ** 2
+        distance = np.sqrt(square)
+        slack[spring] = disparities[spring] / max(1 - stress * stress, 1e-12)
+        forces[spring] = weights[spring] / mass * (distance - slack[spring])
+        if distance > 0:
+            for axis in range(len(pull)):
+                gap = coordinates[other, axis] - coordinates[point, axis]
+                pull[axis] += forces[spring] * gap / distance
 
 
 class Springs:
@@ -31,12 +63,14 @@ class Springs:
         unit = power_of_two_above(np.abs(gaps).max(initial=0))
         self.distances = np.linalg.norm(gaps / unit, axis=1) * unit
         disparities = curve.disparities(self.dissimilarities, self.distances)
-        self.slack = disparities / max(1 - stress**2, 1e-12)
-        self.forces = weights / (weights.sum() or 1) * (self.distances - self.slack)
-        """Positive where a pair is too long, and pulls."""
-        directions = gaps / np.where(self.distances > 0, self.distances, np.inf)[:, None]
-        self.pull: Floats = self.forces @ directions
+        self.slack, self.forces = np.empty((2, len(gaps)))
+        """A force is positive where a pair is too long, and pulls."""
+        self.pull: Floats = np.empty(coordinates.shape[1])
         """In the units of the map: the step that SMACOF would give this point alone."""
+        given = coordinates / unit, point, self.others, weights.astype(float), disparities / unit
+        spring_forces(*given, float(stress), self.slack, self.forces, self.pull)
+        for lengths in (self.slack, self.forces, self.pull):
+            lengths *= unit
 
     def to_frame(self) -> pd.DataFrame:
         columns = {
