@@ -2,6 +2,8 @@
 
 import controlStyle from "./controls.css";
 import { element } from "./dom.ts";
+import { confineKeys, disableControls } from "./explorer.ts";
+import overlayStyle from "./overlays/overlays.css";
 import panelStyle from "./panels.css";
 import { CloudPlot } from "./plots/cloud/plot.ts";
 import { ConfigurationPlot } from "./plots/configuration/plot.ts";
@@ -17,20 +19,25 @@ export function show(store: Store, el: HTMLElement): () => void {
   const plots = [new ConfigurationPlot(store), new CloudPlot(store), new ShepardPlot(store)];
   const readout = new Readout(store);
   root.append(element("div", "plots", ...plots.map((plot) => plot.node)), readout.node);
-  el.append(element("style", "style", plotStyle, controlStyle, panelStyle), root);
+  el.append(element("style", "style", plotStyle, controlStyle, overlayStyle, panelStyle), root);
 
+  // A view is built before it is attached, so what surrounds it is known once it has a size.
+  const surroundings = () => root.closest<HTMLElement>(".mds-explorer") ?? root;
   const update = () => {
-    root.setAttribute("aria-busy", String(["busy", "stalled"].includes(store.traffic)));
+    const busy = String(["busy", "stalled"].includes(store.traffic));
+    if (root.ariaBusy !== busy) root.ariaBusy = busy;
+    if (store.traffic === "gone") disableControls(surroundings());
     readout.update();
     for (const plot of plots) plot.update();
   };
   const restyle = () => {
     if (!root.isConnected) return;
+    confineKeys(surroundings());
+    update();
     const theme = readTheme(root);
     root.style.setProperty("--mds-highlight", theme.highlight);
     for (const plot of plots) plot.restyle(theme);
   };
-  // A view is built before it is attached, so its theme is first known when it gets a size.
   const sizes = new ResizeObserver(restyle);
   for (const plot of plots) sizes.observe(plot.canvas);
   const undo = [store.subscribe(update), watchTheme(restyle), store.loop.join()];

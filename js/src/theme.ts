@@ -3,12 +3,15 @@
 import { hsl } from "d3-color";
 import { interpolateViridis } from "d3-scale-chromatic";
 import type { Coloring, Role } from "./link/messages.ts";
+import type { Colors } from "./overlays/types.ts";
 
 export interface Theme extends Record<Role, string> {
   background: string;
   grid: string;
   font: string;
   dark: boolean;
+  /** Whether the reader has asked for no animation. */
+  calm: boolean;
   categories: string[];
 }
 
@@ -33,6 +36,7 @@ export function readTheme(root: HTMLElement): Theme {
     long: dark ? "#ff8a5c" : "#d55e00",
     short: dark ? "#56b4e9" : "#0072b2",
     dark,
+    calm: matchMedia("(prefers-reduced-motion: reduce)").matches,
     categories,
   };
 }
@@ -68,4 +72,9 @@ export function palette(theme: Theme, coloring: Coloring | null): string[] {
   return Array.from({ length: RAMP_STEPS }, (_, i) =>
     interpolateViridis(from + ((to - from) * i) / (RAMP_STEPS - 1)),
   );
+}
+
+/** The colour of each code, after that of a missing value: so look up `code + 1`. */
+export function pointColors(theme: Theme, colors: Colors | null): string[] {
+  return [theme.muted, ...(colors ? (theme.dark ? colors.dark : colors.light) : [theme.accent])];
 }

@@ -7,12 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from mdswidget.arrays import Ints
+from mdswidget.arrays import Floats, Ints
 from mdswidget.data import Dataset
+from mdswidget.diagnostics.measures import Measures
 from mdswidget.diagnostics.shepard import PairList, Region, fill_shades
 from mdswidget.display.codec import Message as Message
 from mdswidget.display.codec import pack as pack
 from mdswidget.fitting import Curve, Problem
+from mdswidget.layers.encoding import encode
 from mdswidget.model import State
 
 _RAMP_STEPS = 64
@@ -20,14 +22,13 @@ _MOST_CURVE_POINTS = 600
 
 
 def scene(dataset: Dataset, color: str | None, offline: str | None = None) -> Message:
-    """With `offline`, the browser answers a drag with that sentence."""
     numbered = dataset.labels == range(dataset.n)
     return {
         "count": dataset.n,
         "labels": None if numbered else [str(label) for label in dataset.labels],
-        "coloring": None if color is None else coloring(color, dataset.colors[color]),
+        "pictures": None,
         "locked": offline,
-    }
+    } | encode(dataset, color).message()
 
 
 def coloring(name: str, values: Any) -> Message:
@@ -52,6 +53,14 @@ def map_part(state: State, epoch: int) -> Message:
     }
 
 
+def axes_part(measures: Measures, view: Floats) -> list[str] | None:
+    """The titles across and up, if the map is seen along two axes that have shares of variance."""
+    across, up = np.abs(view[:, :2]).argmax(axis=0)
+    if measures.variance_shares is None or not np.allclose(np.abs(view[[across, up], [0, 1]]), 1):
+        return None
+    return [f"Axis {axis + 1} ({measures.variance_shares[axis]:.1%})" for axis in (across, up)]
+
+
 def shepard_part(
     problem: Problem,
     window: Region,
@@ -66,8 +75,7 @@ def shepard_part(
     if len(x) > _MOST_CURVE_POINTS:
         kept = np.linspace(0, len(x) - 1, _MOST_CURVE_POINTS).astype(int)
         x, y = x[kept], y[kept]
-    unit = "" if method.distance == "conformal" else unit
-    title = "Length of the shortest path" if method.uses_graph else "Dissimilarity in the data"
+    unit, title = unit * method.keeps_unit, method.dissimilarity_title
     return {
         **window._asdict(),
         "xTitle": f"{title} ({unit})" if unit else title,
@@ -108,7 +116,3 @@ def reply(request: Message, frame: Message, spent: float, wait: float | None) ->
         "spent": 1000 * spent,
         "next": None if wait is None else 1000 * wait,
     }
-
-
-def region(given: Message | None) -> Region | None:
-    return None if given is None else Region(tuple(given["x"]), tuple(given["y"]))

@@ -1,58 +1,86 @@
-"""The figures under the plots: quick ones while the map moves, and exact ones once it rests."""
+"""The figures under the plots: quick ones while the map moves, and exact ones once it rests.
+
+Mirrors js/src/readout.ts.
+"""
 
 from collections.abc import Sequence
 
 import numpy as np
 
+from mdswidget.diagnostics.headline import (  # noqa: F401
+    STRESS,
+    TRUSTWORTHINESS,
+    Headline,
+    left_out,
+    moving_headline,
+    percent,
+)
 from mdswidget.diagnostics.notes import counted
 from mdswidget.diagnostics.shepard import Shepard
-from mdswidget.display.messages import Message
+from mdswidget.display.codec import Message
 from mdswidget.fitting import Problem
-from mdswidget.fitting.scores import quality
-from mdswidget.model.state import Challenge
+from mdswidget.model import State
 from mdswidget.solution import Solution
 
 # Ranking more pairs than this would keep the pointer waiting for seconds.
 _MOST_RANKED = 5_000_000
+_UNRANKED = "Spearman …"
 
 
-def percent(share: float) -> str:
-    return f"{share:.2%}" if share < 0.01 else f"{share:.1%}"
-
-
-def left_out(problem: Problem) -> str:
-    """What stress does not cover, in a few words; nothing if it covers all."""
-    points, pairs = problem.settings.omitted_points, problem.settings.omitted_pairs
-    label = problem.dataset.labels[min(points)] if len(points) == 1 else None
-    objects = label if isinstance(label, str) else counted(len(points), "object")
-    return " and ".join([objects] * bool(points) + [counted(len(pairs), "pair")] * bool(pairs))
-
-
-def _readout(problem: Problem, stress: float, more: Sequence[str], notes: Sequence[str]) -> Message:
-    about = "≈ " if problem.has_landmarks else ""
-    if out := left_out(problem):
-        more = [f"without {out}", *more]
+def _readout(
+    problem: Problem,
+    headline: str,
+    conditions: Sequence[str],
+    details: Sequence[str],
+    notes: Sequence[str],
+) -> Message:
     return {
-        "stress": f"Stress {about}{percent(stress)} {quality(stress)}",
-        "details": [*more, problem.dataset.description],
+        "headline": headline,
+        "conditions": list(conditions),
+        "details": list(details),
+        "reading": problem.dataset.reading,
         "notes": list(notes),
     }
 
 
-def moving_readout(problem: Problem, stress: float, notes: Sequence[str]) -> Message:
-    return _readout(problem, stress, ["formula 2 …", "Spearman …"], notes)
+def moving_readout(
+    problem: Problem,
+    stress: float,
+    outside: str | None,
+    last: Headline | None,
+    notes: Sequence[str],
+) -> Message:
+    """`outside` names a map that was made elsewhere; `last` is that of this map at rest."""
+    now = moving_headline(problem, stress, last)
+    if outside is None and problem.method.headline == "stress":
+        text, first = str(now), "formula 2 …"
+    else:
+        text, first = (
+            f"{outside or problem.method.title}: {TRUSTWORTHINESS} …",
+            f"stress {now.number}",
+        )
+    return _readout(problem, text, now.conditions, [first, _UNRANKED], notes)
 
 
-def settled_readout(solution: Solution, spearman: str = "Spearman …") -> Message:
-    second = percent(solution.stress2) if np.isfinite(solution.stress2) else "undefined"
-    more = [f"formula 2 {second}", spearman]
-    return _readout(solution.problem, solution.stress, more, solution.notes)
+def settled_readout(solution: Solution, spearman: str = _UNRANKED) -> Message:
+    headline, problem = solution.headline, solution.problem
+    if headline.measure == STRESS:
+        second = percent(solution.stress2) if np.isfinite(solution.stress2) else "undefined"
+        text, first = str(headline), f"formula 2 {second}"
+    else:
+        stress = percent(solution.stress, problem.dataset.n)
+        text, first = f"{headline.name}: {headline}", f"stress {stress}"
+    return _readout(problem, text, headline.conditions, [first, spearman], solution.notes)
 
 
-def with_goal(readout: Message, challenge: Challenge | None) -> Message:
-    if challenge is None:
-        return readout
-    return readout | {"details": [f"best known {percent(challenge.goal)}", *readout["details"]]}
+def with_state(readout: Message, state: State) -> Message:
+    """Adds what the user's hand has to do with the figures."""
+    conditions = list(readout["conditions"])
+    if state.challenge is not None:
+        conditions.insert(0, f"best known {percent(state.challenge.goal)}")
+    if len(state.pinned) and not state.placing:
+        conditions.append(f"{counted(len(state.pinned), 'point')} pinned")
+    return readout | {"conditions": conditions}
 
 
 def spearman_text(solution: Solution, shepard: Shepard) -> str:
@@ -62,4 +90,7 @@ def spearman_text(solution: Solution, shepard: Shepard) -> str:
     from scipy.stats import spearmanr
 
     sample = shepard.sample(solution.coordinates)
-    return f"Spearman ≈ {spearmanr(sample.x, sample.y).statistic:.3f} (sampled)"
+    value = spearmanr(sample.x, sample.y).statistic
+    # Twice Fieller's standard error.
+    error = 2 * (1 - value**2) * np.sqrt(1.06 / (len(sample.x) - 3))
+    return f"Spearman {value:.3f} ± {max(error, 0.001):.3f}"

@@ -1,21 +1,25 @@
 """The parts of a frame, each made again only when something that it shows has changed."""
 
-from collections.abc import Callable, Iterator
+from collections import defaultdict
+from collections.abc import Callable
+from functools import partial
 from time import monotonic
 from typing import Any
 
-from mdswidget.display import messages
-from mdswidget.display.diagram import Diagram, half_part
-from mdswidget.display.messages import Message
-from mdswidget.display.readout import moving_readout, settled_readout, spearman_text, with_goal
+from mdswidget.cached import Cached
+from mdswidget.diagnostics.headline import Headline
+from mdswidget.display import messages, points
+from mdswidget.display.codec import Message
+from mdswidget.display.readout import moving_readout, settled_readout, spearman_text, with_state
+from mdswidget.display.shepard import Diagram, half_part
 from mdswidget.fitting import Curve
 from mdswidget.model import Model
 from mdswidget.solution import Solution
-from mdswidget.widget.focus import Focus
-from mdswidget.widget.parts import Parts, Same
+from mdswidget.tasks import Task, Update, Work
 
 # Exact figures of many pairs take a while, so they wait to see that the map stays at rest.
 _REST_SECONDS, _REST_BEFORE_RANKING = 0.3, 1.0
+_RANKING = "Ranking the pairs"
 # A fit that is over sooner than this is not worth a progress bar.
 _PATIENCE_SECONDS = 0.4
 # Every other frame of a 60 Hz screen, and every frame when they come more slowly than 35 a second.
@@ -23,123 +27,145 @@ _DENSITY_SECONDS = 0.028
 
 
 class FrameBuilder:
-    def __init__(self, model: Model, focus: Focus, unit: str) -> None:
-        self.model, self.live, self.focus, self.unit = model, model.live, focus, unit
-        self.parts = Parts()
-        self.diagram: Diagram | None = None
-        self._notes: tuple[str, ...] = ()
-        self._measured: object = None
-        self._drawn: object = None
+    def __init__(self, model: Model) -> None:
+        self._model, self._live = model, model.live
+        self.parts: Message = {}
+        """As `Parts` in js/src/link/messages.ts. Each is the same object until it changes."""
+        self._cached: defaultdict[str, Cached[Any]] = defaultdict(Cached)
+        self._exact = Cached[Task[None]]()
+        self._figures: Message = {}
+        self._rested: tuple[Headline | None, tuple[str, ...]] = None, ()
+        self._drawn: tuple[Any, bool] = None, True
+        """The coordinates in the Shepard diagram, and whether it took them for moving."""
         self._moved_at = self._drawn_at = monotonic()
-        self._fitting_since: float | None = None
-        self._refining: Iterator[float] | None = None
-        self._rest = _REST_SECONDS
-        self._refined: Solution | None = None
+
+    def _keep(self, name: str, inputs: object, make: Callable[[], Any]) -> None:
+        self.parts[name] = self._cached[name].get(inputs, make)
+
+    @property
+    def _inputs(self) -> tuple[object, ...]:
+        """What the figures and the Shepard diagram are made from."""
+        state = self._live.state
+        return *self._live.inputs, state.pinned, state.outside, self._model.exercises.half
 
     def update(self) -> None:
-        live, parts, state = self.live, self.parts, self.live.state
-        parts.keep("selected", Same(live.selected), lambda: live.selected)
+        live, state = self._live, self._live.state
+        self.parts["selected"] = live.selected
+        self._update_tooltip()
         if not live.has_map:
             return
-        shown = (live.revision, live.epoch, Same(state.view), Same(state.pinned))
-        parts.keep("map", shown, lambda: messages.map_part(state, live.epoch))
-        if self.diagram is None or self.diagram.problem is not live.problem:
-            self.diagram = Diagram(live.problem, self.unit)
-            self._notes = live.problem.dataset.notes
-        diagram = self.diagram
-        if not self.is_current:
-            self._measured, self._moved_at = (live.revision, diagram), monotonic()
-            self._refined, self._refining, self._rest = None, None, _REST_SECONDS
-            stress, curve = live.reading()
-            self._put_readout(moving_readout(live.problem, stress, self._notes))
-            if self._diagram_due(diagram):
-                self._put_diagram(diagram, curve, moving=True)
+        shown = (*live.inputs, live.epoch, state.view, state.pinned)
+        self._keep("map", shown, lambda: messages.map_part(state, live.epoch))
+        diagram = self._cached["diagram"].get((live.problem, self._model.unit), self._new_diagram)
+        self._exact.get(self._inputs, partial(self._measure_quickly, diagram))
         if not diagram.shepard.is_sampled:
             while self.rest_due() is not None:
                 self.refine()
-        if not diagram.has_dots:
-            self._answer_pointer(diagram)
+        figures = self._figures
+        self._keep("readout", (figures, state.challenge), lambda: with_state(figures, state))
+        self._update_axes()
+        self._update_pairs(diagram)
 
-    def _put_readout(self, readout: Message) -> None:
-        self.parts.put("readout", with_goal(readout, self.live.state.challenge))
+    def _update_tooltip(self) -> None:
+        model = self._model
+        chosen = (points.scene_inputs(model), model.hover)
+        variables = self._cached["hover"].get(chosen, partial(points.hover_variables, model))
+        point = model.focus.hovered if self._live.held is None else None
+        self._keep(
+            "tooltip", (point, chosen), partial(points.tooltip, point, variables, model.images)
+        )
 
-    def _diagram_due(self, diagram: Diagram) -> bool:
-        """A density is most of a frame's bytes and paint, so a drag does not wait for each."""
-        live, drawn, since = self.live, self._drawn, monotonic() - self._drawn_at
-        dragged = live.held is not None and live.working and drawn is not None
-        return diagram.has_dots or not dragged or since >= _DENSITY_SECONDS
+    def _update_axes(self) -> None:
+        live = self._live
+        measures = live.solution.measures if live.settled and self._rested[0] else None
+        self._keep(
+            "axes",
+            (measures, live.state.view),
+            lambda: measures and messages.axes_part(measures, live.state.view),
+        )
 
-    def _put_diagram(self, diagram: Diagram, curve: Curve, moving: bool) -> None:
-        self._drawn, self._drawn_at = self._measured, monotonic()
-        half = self.live.half
-        shown = half.curve if half and half.name == "move" else curve
-        part = diagram.part(self.live.coordinates, shown, moving)
-        self.parts.put("shepard", part | {"half": half and half_part(half)})
+    def _new_diagram(self) -> Diagram:
+        self._rested, self._drawn = (None, self._model.dataset.notes), (None, True)
+        return Diagram(self._live.problem, self._model.unit)
 
-    def _answer_pointer(self, diagram: Diagram) -> None:
-        focus, coordinates = self.focus, self.live.coordinates
-        moving = self._refined is None
+    # The figures and the Shepard diagram: estimates at once, and exact ones after a rest
 
-        def keep(name: str, target: Any, make: Callable[[], Any]) -> None:
-            key = None if target is None else (target, self._drawn, moving)
-            self.parts.keep(name, key, lambda: None if target is None else make())
+    def _measure_quickly(self, diagram: Diagram) -> Task[None]:
+        """Returns the work that makes them exact."""
+        live, self._moved_at = self._live, monotonic()
+        stress, curve = live.reading()
+        self._figures = moving_readout(live.problem, stress, live.state.outside, *self._rested)
+        # A density is most of a frame's bytes and paint, so a drag does not wait for each.
+        dragged = live.held is not None and live.working and self._drawn[0] is not None
+        if diagram.has_dots or not dragged or monotonic() - self._drawn_at >= _DENSITY_SECONDS:
+            self._draw(diagram, curve, moving=True)
+        return Task(lambda: self._measure_exactly(diagram, live.solution))
 
-        def probed() -> Message | None:
-            assert probe is not None
-            found = diagram.probed(coordinates, probe, moving)
-            focus.pair = found and (int(found.first[0]), int(found.second[0]))
-            return messages.pairs(found)
+    def _measure_exactly(self, diagram: Diagram, solution: Solution) -> Work[None]:
+        self._figures = settled_readout(solution)
+        self._rested = solution.headline, solution.notes
+        self._model.tell("stress", solution.stress)
+        yield Update("Counting the pairs", 1 / 3)
+        self._draw(diagram, solution.curve, moving=False)
+        yield Update(_RANKING, 2 / 3)
+        self._figures = settled_readout(solution, spearman_text(solution, diagram.shepard))
 
-        point, probe, brush = focus.point, focus.probe, focus.brush
-        keep("lit", point, lambda: messages.pairs(diagram.lit(coordinates, point or 0, moving)))
-        keep("probed", probe, probed)
-        keep("brushed", brush, lambda: brush and diagram.brushed(coordinates, brush, moving))
+    def _draw(self, diagram: Diagram, curve: Curve, moving: bool) -> None:
+        coordinates, half = self._live.coordinates, self._model.exercises.half
+        self._drawn, self._drawn_at = (coordinates, moving), monotonic()
+        part = diagram.part(
+            coordinates, half.curve if half and half.name == "move" else curve, moving
+        )
+        self.parts["shepard"] = part | {"half": half and half_part(half)}
 
     @property
     def is_current(self) -> bool:
         """Whether the parts show the map as it now is."""
-        live, diagram = self.live, self.diagram
-        same_problem = diagram is not None and diagram.problem is live.problem
-        return same_problem and self._measured == (live.revision, diagram)
+        return self._exact.holds_for(self._inputs)
 
     def rest_due(self) -> float | None:
         """In how many seconds `refine` should next be called; None if there is nothing for it."""
-        live = self.live
-        if not live.settled or not self.is_current:
+        task = self._exact.value
+        if task is None or task.done or not self._live.settled or not self.is_current:
             return None
-        if self._refined is live.solution and self._refining is None:
-            return None
-        return max(0.0, self._moved_at + self._rest - monotonic())
+        rest = _REST_BEFORE_RANKING if task.activity == _RANKING else _REST_SECONDS
+        return max(0.0, self._moved_at + rest - monotonic())
 
     def refine(self) -> None:
-        """One stage of replacing the quick figures by exact ones."""
-        assert self.diagram is not None
-        if self._refined is not self.live.solution:
-            self._refined = self.live.solution
-            self._refining = self._stages(self._refined, self.diagram)
-        # A stage that fails is not tried again.
-        stages, self._refining = self._refining, None
-        if stages and (rest := next(stages, None)) is not None:
-            self._refining, self._rest = stages, rest
+        """One stage of replacing the estimates by exact figures."""
+        assert self._exact.value is not None
+        self._exact.value.step(0)
 
-    def _stages(self, solution: Solution, diagram: Diagram) -> Iterator[float]:
-        """Yields how long the map must have rested before the next stage."""
-        self._notes = solution.notes
-        self._put_readout(settled_readout(solution))
-        self.model.tell("stress", solution.stress)
-        yield _REST_SECONDS
-        self._put_diagram(diagram, solution.curve, moving=False)
-        yield _REST_BEFORE_RANKING
-        spearman = spearman_text(solution, diagram.shepard)
-        self._put_readout(settled_readout(solution, spearman))
+    # The pairs that the user has picked out
+
+    def _update_pairs(self, diagram: Diagram) -> None:
+        """Among dots the browser finds all but the chosen pair by itself."""
+        live, focus, (coordinates, moving) = self._live, self._model.focus, self._drawn
+
+        def keep(name: str, target: Any, make: Callable[..., Any]) -> None:
+            if target is None or (diagram.has_dots and name != "chosen"):
+                self._keep(name, None, lambda: None)
+            else:
+                self._keep(
+                    name, (target, diagram, self._drawn), partial(make, coordinates, target, moving)
+                )
+
+        # While a selection is dragged, all of its pairs stay lit.
+        carried = live.held is not None and len(live.selected) > 1 and live.held in live.selected
+        selection = live.selected if len(live.selected) else None
+        keep("lit", selection if focus.point is None or carried else focus.point, diagram.lit)
+        keep("brushed", focus.brush, diagram.brushed)
+        keep("chosen", focus.chosen_pair, diagram.chosen)
+        keep("probed", focus.probe, diagram.probed)
+        if focus.probe is not None:
+            found = self.parts["probed"]
+            focus.pair = found and (int(found["first"][0]), int(found["second"][0]))
 
     def update_status(self) -> None:
-        live, search = self.live, self.live.search
+        live = self._live
+        task = live.task if live.working else None
+        began = self._cached["fit began"].get(task, monotonic)
         status = messages.status("Paused" if live.paused else "", error=live.error)
-        if search is None or not live.working:
-            self._fitting_since = None
-        elif self._fitting_since is None:
-            self._fitting_since = monotonic()
-        elif monotonic() - self._fitting_since > _PATIENCE_SECONDS:
-            status = messages.status(search.activity, round(search.progress, 2), live.error)
-        self.parts.keep("status", status, lambda: status)
+        if task is not None and monotonic() - began > _PATIENCE_SECONDS:
+            status = messages.status(task.activity, round(task.progress, 2), live.error)
+        self._keep("status", status, lambda: status)

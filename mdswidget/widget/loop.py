@@ -1,20 +1,23 @@
-"""The live loop. The browser asks for a frame; the kernel works for one slice and answers."""
+"""The live loop. The browser asks for a frame; the kernel works for one slice and answers.
+
+Mirrors js/src/link/loop.ts.
+"""
 
 from collections.abc import Callable
 from time import perf_counter
-from typing import TYPE_CHECKING
 
 from numba.core import event
 
+from mdswidget.cached import Cached, same
 from mdswidget.compute import serial_blas
-from mdswidget.display import messages
-from mdswidget.display.messages import Message
-from mdswidget.widget.focus import Focus, apply_input
+from mdswidget.display import messages, points
+from mdswidget.display.codec import Message, pack
+from mdswidget.layers.drawing import Drawing
+from mdswidget.model import Model
+from mdswidget.widget.canvas import Canvas
 from mdswidget.widget.frame_builder import FrameBuilder
-from mdswidget.widget.parts import Same
-
-if TYPE_CHECKING:
-    from mdswidget.widget.explorer import Explorer
+from mdswidget.widget.inputs import apply_input, forget_pointer
+from mdswidget.widget.panels.tabs import Tabs
 
 # Seconds of work in a frame. Nobody is pulling at a map that is being fitted, so that takes more.
 _DRAG_SLICE, _FIT_SLICE, _IDLE_SLICE = 0.003, 0.05, 0.02
@@ -23,6 +26,8 @@ _FIRST_MAP_SLICE = 0.15
 # A small map would settle within one frame, so its first steps are shown one by one.
 _SHOWN_STEPS, _STEP_SECONDS = 60, 0.025
 _COMPILING = "Compiling the solver, which happens only once"
+_PUSH = {"client": "", "id": 0, "full": False, "inputs": []}
+_POINTER_PARTS = ("tooltip", "lit", "probed", "brushed")
 
 
 class _OnCompile(event.Listener):
@@ -39,37 +44,54 @@ class _OnCompile(event.Listener):
 
 
 class FrameLoop:
-    def __init__(self, explorer: Explorer, unit: str) -> None:
-        self.explorer, self.live, self.canvas = explorer, explorer.live, explorer.canvas
-        self.focus = Focus()
-        self.builder = FrameBuilder(explorer, self.focus, unit)
-        self._serial = 0
-        self._steps_shown = 0
-        # Until a browser has asked for a frame, there is none to wake.
-        self._expected = True
+    """Makes the `canvas` of a model, and answers it for as long as it is open."""
+
+    def __init__(self, model: Model, panels: Tabs) -> None:
+        old = isinstance(panels, str)  # Until the explorer is wired anew.
+        if old:
+            from mdswidget.model.overlays import Overlays
+
+            panels, self.focus, self.wake = model.panels, model.focus, self._sync
+            model.overlay_set = getattr(model, "overlay_set", None) or Overlays(model)
+        self._model, self._live, self._overlays = model, model.live, model.overlay_set
+        self._panels, self._builder = panels, FrameBuilder(model)
+        self._scene = Cached[Message]()
+        self.canvas = model.canvas if old else Canvas(self._present_scene())
+        self._drawings: dict[str, Drawing] = {}
+        self._once: Message = {}
+        """Parts for the next frame alone."""
+        self._sent_parts: Message = {}
+        self._sent_drawings: dict[str, Drawing] = {}
+        self._sought = model.focus.sought
+        self._saved = Cached[None]()
+        self._serial = self._steps_shown = 0
         self._watched = False
-        self._at_rest: object = None
-        self._unsaved = False
+        self._request_coming = True
+        self._last_inputs: object = None
         self.canvas.on_request(self.answer)
+        model.watch(self._sync)
 
-    def _outlook(self) -> object:
+    def _present_scene(self) -> Message:
+        return self._scene.get(points.scene_inputs(self._model), lambda: points.scene(self._model))
+
+    def _inputs(self) -> tuple[object, ...]:
         """All that a frame depends on, besides the pointer."""
-        live, layers = self.live, self.explorer.layers
-        shown = (
-            live.state,
-            live.revision,
-            Same(live.selected),
-            live.paused,
-            live.halted,
-            live.error,
-        )
-        extras = [(name, layers[name].version) for name in layers.names]
-        return shown, extras, self._wait()
+        model, live, focus = self._model, self._live, self._model.focus
+        motion = (live.problem, live.state, live.paused, live.halted, live.error)
+        shown = (live.selected, focus.chosen_pair, focus.sought, model.hover, model.unit)
+        overlays = (self._overlays.inputs, self._overlays.names, id(model.target))
+        return motion, shown, overlays, model.exercises.half
 
-    def wake(self) -> None:
-        """Have the browser ask for a frame, if there is news and it is not about to ask."""
-        if not self._expected and (self._at_rest is None or self._at_rest != self._outlook()):
-            self._expected = True
+    def _sync(self) -> None:
+        """Has the browser ask for a frame, if there is news and it is not about to ask."""
+        if self.canvas.comm is None:
+            return
+        if not self._scene.holds_for(points.scene_inputs(self._model)):
+            self.canvas.scene, self._last_inputs = pack(self._present_scene()), None
+        if self._request_coming:
+            return
+        if not same(self._last_inputs, self._inputs()) or self._wait() is not None:
+            self._request_coming = True
             self.canvas.post({"type": "wake"})
 
     def push(self) -> None:
@@ -78,48 +100,50 @@ class FrameLoop:
         No backlog can build, since a control sends no new value until its last is handled.
         """
         if self._watched:
-            self.answer({"client": "", "id": 0, "full": False, "inputs": []})
+            self.answer(_PUSH)
 
     def answer(self, request: Message) -> None:
-        began, explorer = perf_counter(), self.explorer
-        compiling = _OnCompile(
-            lambda: self.canvas.post({"type": "status", "status": messages.status(_COMPILING)})
-        )
-        with explorer.acting(wait=False):
-            self._expected = self._watched = True
-            with event.install_listener("numba:compile", compiling), serial_blas():
+        began, model = perf_counter(), self._model
+        with model.acting(wait=False):
+            self._request_coming = self._watched = True
+            with (
+                event.install_listener("numba:compile", _OnCompile(self._say_compiling)),
+                serial_blas(),
+            ):
                 # Each stage runs even if one before it failed, so that the browser gets an answer.
                 for stage in (self._listen, self._work, self._draw):
-                    with explorer.reporting():
+                    with model.reporting():
                         stage(request)
-            if compiling.heard:
-                self.builder.parts.forget("status")
-            self.builder.update_status()
+            self._builder.update_status()
             frame, wait = self._frame(request["full"]), self._wait()
             self.canvas.post(messages.reply(request, frame, perf_counter() - began, wait))
             # After the frame, which would otherwise queue behind the drawing of a chart.
-            if self.live.has_map:
-                with serial_blas(), explorer.reporting():
-                    explorer.panels.update()
-            if wait is None and self._unsaved and self.live.held is None:
-                self._unsaved = False
-                self.canvas.settled = messages.pack(self.whole_frame())
-            self._expected = wait is not None and bool(request["client"])
-            self._at_rest = self._outlook() if wait is None else None
+            if self._live.has_map:
+                with serial_blas(), model.reporting():
+                    self._panels.update()
+            if wait is None and self._live.held is None:
+                self._save()
+            self._request_coming = wait is not None and request is not _PUSH
+            self._last_inputs = self._inputs()
+
+    def _say_compiling(self) -> None:
+        self._sent_parts.pop("status", None)
+        self.canvas.post({"type": "status", "status": messages.status(_COMPILING)})
 
     def _listen(self, request: Message) -> None:
+        model = self._model
         if request["full"]:
-            # A page that was reloaded in the middle of a gesture never ends it.
-            self.live.drop()
-            vars(self.focus).update(vars(Focus()))
+            forget_pointer(model)
         for given in request["inputs"]:
-            if given["type"] == "click":
-                self.explorer.layers.click(given["layer"], given["name"], given["item"])
-            else:
-                apply_input(given, self.live, self.focus)
+            # One that is refused must not lose those after it, such as the end of a drag.
+            with model.reporting():
+                if given["type"] != "pictures":
+                    apply_input(given, model)
+                elif model.images is not None:
+                    self._once["pictures"] = points.thumbnails(model.images, given["points"])
 
     def _work(self, request: Message) -> None:
-        live = self.live
+        live = self._live
         if not live.working or live.held is not None:
             self._steps_shown = 0
         if live.working and live.state.pending == "fit":
@@ -129,41 +153,55 @@ class FrameLoop:
         elif live.working:
             self._steps_shown += 1
             live.advance(_IDLE_SLICE, 1 if self._steps_shown < _SHOWN_STEPS else None)
-        elif live.settled and not request["inputs"] and self.builder.is_current:
-            if (due := self.builder.rest_due()) is None:
-                self.explorer.panels.work(_IDLE_SLICE)
-                self.explorer.layers.work(_IDLE_SLICE)
+        elif live.settled and not request["inputs"] and self._builder.is_current:
+            if (due := self._builder.rest_due()) is None:
+                self._panels.work(_IDLE_SLICE)
+                self._overlays.work(_IDLE_SLICE)
             elif due == 0:
-                self.builder.refine()
+                self._builder.refine()
 
     def _draw(self, request: Message) -> None:
-        self.focus.held = self.live.held
-        if "half_steps" not in self.explorer.layers.names:
-            self.live.end_halves()
-        self.builder.update()
-        if self.live.has_map:
-            self.explorer.layers.update(self.focus)
+        focus = self._model.focus
+        focus.held = self._live.held
+        if focus.sought is not self._sought:
+            self._once["found"] = self._sought = focus.sought
+        self._builder.update()
+        self._drawings = self._overlays.drawings()
 
     def _wait(self) -> float | None:
-        live, explorer = self.live, self.explorer
+        """Seconds until another frame is worth asking for; None at rest."""
+        live = self._live
         if live.working:
             showing = live.state.pending == "relax" and 0 < self._steps_shown < _SHOWN_STEPS
             return _STEP_SECONDS if showing else 0.0
-        waits = [self.builder.rest_due(), explorer.panels.refresh_due()]
-        if waits[0] is None and live.settled and (explorer.panels.busy or explorer.layers.busy):
+        waits = [self._builder.rest_due(), self._panels.refresh_due()]
+        if waits[0] is None and live.settled and (self._panels.busy or self._overlays.busy):
             waits.append(0.0)
         return min((wait for wait in waits if wait is not None), default=None)
 
     def _frame(self, full: bool) -> Message:
+        """Of what the browser does not have yet."""
+        parts, drawings = self._builder.parts, self._drawings
+        has_parts, has_drawings = ({}, {}) if full else (self._sent_parts, self._sent_drawings)
+        new_parts = {
+            name: part for name, part in parts.items() if full or part is not has_parts.get(name)
+        }
+        layers = {
+            name: None if drawing is has_drawings.get(name) else drawing.message()
+            for name, drawing in drawings.items()
+        }
+        self._sent_parts, self._sent_drawings = dict(parts), dict(drawings)
+        once, self._once = self._once, {}
         self._serial += 1
-        layers = self.explorer.layers.parts
-        parts, changed = self.builder.parts.take_unsent(), layers.take_unsent()
-        self._unsaved |= not parts.keys().isdisjoint(("map", "readout", "selected"))
-        if full:
-            return self.whole_frame()
-        return messages.frame(self._serial, parts, dict.fromkeys(layers.values) | changed)
+        return messages.frame(self._serial, new_parts | once, layers)
 
-    def whole_frame(self) -> Message:
-        """The last frame with all its parts, which is enough to draw from."""
-        parts, layers = self.builder.parts, self.explorer.layers.parts
-        return messages.frame(self._serial, parts.values, layers.values)
+    def _save(self) -> None:
+        """Keeps the map at rest in the canvas, unless only the pointer has changed it."""
+        parts = {k: part for k, part in self._builder.parts.items() if k not in _POINTER_PARTS}
+
+        def save() -> None:
+            layers = {name: drawing.message() for name, drawing in self._drawings.items()}
+            self.canvas.settled = pack(messages.frame(self._serial, parts, layers))
+
+        steady = [(k, None if d.needs_pointer else d) for k, d in self._drawings.items()]
+        self._saved.get((self._live.state, self._live.selected, parts.get("readout"), steady), save)

@@ -2,6 +2,7 @@
 
 import ast
 import json
+import re
 from contextlib import contextmanager
 
 from playwright.sync_api import expect
@@ -107,7 +108,7 @@ class View:
 
     def rest(self):
         """Waits until the kernel has nothing more to send, and the map has stopped gliding."""
-        expect(self.stress).to_contain_text("Stress")
+        expect(self.stress).to_contain_text(re.compile("Stress|Trustworthiness"))
         # What a control or a cell has set off is on its way once the kernel has answered this.
         if self.lab:
             self.lab.execute("")

@@ -52,7 +52,7 @@ def test_a_density_is_hovered_and_brushed_through_the_kernel(lab):
     expect(view.tooltip(view.shepard)).to_contain_text(f"{pairs['first']}–{pairs['second']}")
     view.drag(view.pair(6.6, 6), view.pair(7.3, 7.3))
     view.rest()
-    x, y = lab.value("w.loop.focus.brush")
+    x, y = lab.value("w.focus.brush")
     inside = f"{x[0]} <= dissimilarity <= {x[1]} and {y[0]} <= distance <= {y[1]}"
     count = lab.value(f"len(w.solution.pairs().query({inside!r}))")
     expect(view.root.get_by_text(f"{count} pairs brushed")).to_be_visible()

@@ -10,7 +10,8 @@ from scipy.spatial.distance import pdist, squareform
 from scipy.stats import spearmanr
 
 import mdswidget as mds
-from mdswidget.fitting import METHODS, Search
+from mdswidget.fitting import METHODS
+from mdswidget.tasks import Task
 
 CLOUD = np.random.default_rng(0).normal(size=(400, 4))
 
@@ -22,7 +23,7 @@ def test_a_settled_frame_holds_the_map_its_pairs_and_its_figures(screen):
     np.testing.assert_allclose(shown.parts["map"]["coordinates"], coordinates.ravel(), rtol=1e-6)
     np.testing.assert_allclose(dots["x"], given)
     np.testing.assert_allclose(dots["y"], pdist(coordinates), rtol=1e-6)
-    assert shown.parts["readout"]["stress"] == f"Stress {shown.w.stress:.2%} excellent"
+    assert shown.parts["readout"]["headline"] == f"Stress {shown.w.stress:.2%} excellent"
     assert shown.saved()["parts"]["readout"] == shown.parts["readout"]
 
 
@@ -42,7 +43,7 @@ def test_a_moving_density_says_that_it_is_a_sample_and_a_settled_one_is_whole(sc
     assert shown.parts["shepard"]["caption"] == "79,800 pairs"
     shown.ask({"type": "hold", "point": 3, "position": [9, 9]})
     assert shown.parts["shepard"]["caption"] == "a sample of 79,800 pairs"
-    assert len(shown.parts["lit"]["x"]) == 399
+    assert len(shown.parts["lit"]["within"]["x"]) == 399
     shown.rest({"type": "drop"})
     assert shown.parts["shepard"]["caption"] == "79,800 pairs"
 
@@ -100,18 +101,18 @@ def test_an_interrupt_is_answered_and_play_goes_on(screen, monkeypatch):
 
     shown = screen()
     with monkeypatch.context() as patch:
-        patch.setattr(Search, "step", interrupted)
+        patch.setattr(Task, "step", interrupted)
         assert shown.ask()["next"] is None
     assert "Interrupted" in shown.parts["status"]["error"]
     shown.w.controls.play.click()
     assert shown.rest().parts["status"]["error"] == ""
-    assert "excellent" in shown.parts["readout"]["stress"]
+    assert "excellent" in shown.parts["readout"]["headline"]
 
 
 def test_a_compilation_is_announced_before_the_frame_that_waits_for_it(screen, monkeypatch):
-    shown, step = screen(), Search.step
+    shown, step = screen(), Task.step
     fresh = njit(lambda seconds: seconds)
-    monkeypatch.setattr(Search, "step", lambda self, seconds: step(self, fresh(float(seconds))))
+    monkeypatch.setattr(Task, "step", lambda self, seconds: step(self, fresh(float(seconds))))
     shown.ask()
     assert "Compiling" in shown.messages[0]["status"]["activity"]
     assert shown.rest().parts["status"]["activity"] == ""
@@ -120,7 +121,7 @@ def test_a_compilation_is_announced_before_the_frame_that_waits_for_it(screen, m
 def test_values_are_coloured_by_a_ramp_and_missing_ones_apart(screen):
     color = pd.Series([0, 5, 10, np.nan], name="depth")
     canvas = screen(CLOUD[:4, :2], color=color).w.canvas
-    assert canvas.scene["content"]["coloring"]["ends"] == ["0", "10"]
+    assert canvas.scene["content"]["colors"]["ends"] == ["0", "10"]
     assert np.frombuffer(canvas.scene["buffers"][0], "int32").tolist() == [0, 32, 63, -1]
 
 

@@ -4,6 +4,8 @@ import type { Channel } from "./channel.ts";
 import { type Packed, pack, unpack } from "./codec.ts";
 import type { Backend, Message, Request } from "./messages.ts";
 
+const ENDED = ["restarting", "autorestarting", "terminating", "dead"];
+
 export class KernelBackend implements Backend {
   private readonly channel: Channel;
 
@@ -35,7 +37,15 @@ export class KernelBackend implements Backend {
       return settled && { type: "settled", frame: unpack(settled) };
     });
     follow("comm_live_update", () => (channel.comm_live ? null : { type: "gone" }));
-    channel.on("comm:close", () => receive({ type: "gone" }));
+    // ipywidgets hears of a restart, but not of a kernel that is shut down or crashes.
+    const { kernel } = channel.widget_manager;
+    const end = () => {
+      kernel?.statusChanged.disconnect(check);
+      receive({ type: "gone" });
+    };
+    const check = () => ENDED.includes(kernel?.status ?? "") && end();
+    kernel?.statusChanged.connect(check);
+    channel.on("comm:close", end);
     channel.on("msg:custom", (content: unknown, buffers: DataView[]) =>
       receive(unpack({ content, buffers })),
     );

@@ -1,9 +1,21 @@
 /** Mirrors mdswidget/widget/channel.py, which says why a widget's state has a model of its own. */
 
+interface Signal {
+  connect(listener: () => void): void;
+  disconnect(listener: () => void): void;
+}
+
+interface Kernel {
+  readonly status: string;
+  readonly statusChanged: Signal;
+}
+
 /** The part of an ipywidgets model that is used. */
 export interface Channel {
   /** False once the kernel has restarted, and in a notebook that never had one. */
   readonly comm_live: boolean;
+  /** Only some hosts let a widget see the kernel. */
+  readonly widget_manager: { kernel?: Kernel | null };
   get(name: string): unknown;
   on(event: string, callback: (...given: never[]) => void): void;
   off(event: string, callback: unknown): void;

@@ -28,7 +28,9 @@ const PATIENCE = 1500;
 /** A moving pointer reports again within this time. */
 const NEXT_MOVE = 22;
 /** Of a run of these inputs only the newest matters. */
-const REPLACEABLE = new Set(["hold", "hover", "pair", "probe", "brush"]);
+const REPLACEABLE = new Set(["hold", "hover", "pair", "probe", "brush", "search"]);
+
+const isReplaceable = ({ input, answered }: Queued) => REPLACEABLE.has(input.type) && !answered;
 
 export class FrameLoop {
   private readonly client = Math.random().toString(36).slice(2);
@@ -71,13 +73,14 @@ export class FrameLoop {
   send(input: Input, answered?: () => void): void {
     if (this.gone) return;
     if (input.type === "hold") this.lastMove = performance.now();
-    if (REPLACEABLE.has(input.type)) {
-      const lastKept = this.queue.findLastIndex((entry) => !REPLACEABLE.has(entry.input.type));
+    const entry = { input, answered };
+    if (isReplaceable(entry)) {
+      const lastKept = this.queue.findLastIndex((other) => !isReplaceable(other));
       this.queue = this.queue.filter(
-        (entry, i) => i <= lastKept || entry.input.type !== input.type,
+        (other, i) => i <= lastKept || other.input.type !== input.type,
       );
     }
-    this.queue.push({ input, answered });
+    this.queue.push(entry);
     this.pump();
   }
 

@@ -1,5 +1,9 @@
 /** What the browser and Python say to each other. Mirrors mdswidget/display/messages.py. */
 
+import type { Encoding, Layer } from "../overlays/types.ts";
+
+export type { Layer, Mark, Role } from "../overlays/types.ts";
+
 export type Range = [low: number, high: number];
 /** A rectangle of the Shepard diagram, in the units of its axes. */
 export type Region = { x: Range; y: Range };
@@ -9,11 +13,12 @@ export type Coloring =
   | { name: string; codes: Int32Array; ends: [string, string] };
 
 /** What does not change as the map moves. */
-export interface Scene {
+export interface Scene extends Encoding {
   count: number;
   /** Null when the objects are known only by their row numbers. */
   labels: string[] | null;
-  coloring: Coloring | null;
+  /** Null without pictures. Another number means other pictures. */
+  pictures: number | null;
   /** Set where points cannot be moved: a drag shows this sentence. */
   locked: string | null;
 }
@@ -33,8 +38,8 @@ export interface MapPart {
 export interface Pairs {
   first: Int32Array;
   second: Int32Array;
-  x: Float32Array;
-  y: Float32Array;
+  x: Float32Array | Float64Array;
+  y: Float32Array | Float64Array;
 }
 
 export type Curve = { x: Float32Array; y: Float32Array };
@@ -53,54 +58,58 @@ export interface ShepardPart extends Region {
   density: { size: number; shades: Uint8Array } | null;
 }
 
-export type Role = "ink" | "muted" | "accent" | "highlight" | "long" | "short";
-
-export interface Mark {
-  kind: "segments" | "arrows" | "lines" | "polygons" | "dots" | "text";
-  /** A vertex lies at its point, if any, plus its offset in map coordinates, if any. */
-  points: Int32Array | null;
-  offsets: Float32Array | null;
-  /** Where each item's vertices begin; one more entry marks the end. */
-  starts: Int32Array;
-  /** A role, or the number of a category. */
-  color: Role | number;
-  /** These two hold one value for each item, or one for all. */
-  weight: Float32Array;
-  opacity: Float32Array;
-  dashed: boolean;
-  /** Whether lines go over the points, as the other kinds do. */
-  over: boolean;
-  texts: string[] | null;
-  /** Items of a named mark can be clicked. */
-  name: string | null;
-}
-
-export interface Layer {
-  caption: string;
-  marks: Mark[];
-  /** Each point's radius, as a multiple of the usual. */
-  sizes: Float32Array | null;
-  /** count × 3, within the unit ball: places for a view of the data beside the map. */
-  cloud: Float32Array | null;
-  /** Whether the marks go in that view too. */
-  inCloud: boolean;
-}
-
 export interface Status {
   activity: string;
   progress: number | null;
   error: string;
 }
 
+/** The pairs of one point, or else of the selection. */
+export interface Lit {
+  point: number | null;
+  /** Pairs of two selected points; all of a single point's. */
+  within: Pairs;
+  /** Pairs of a selected point and another. */
+  across: Pairs | null;
+}
+
+export interface ReadoutPart {
+  headline: string;
+  /** Whatever shapes the figures, such as "without Athens". */
+  conditions: string[];
+  details: string[];
+  /** One line on what was read. */
+  reading: string;
+  notes: string[];
+}
+
+/** The bytes of a picture, in a format that browsers read. Empty if it could not be made. */
+export type PictureFile = Uint8Array<ArrayBuffer>;
+
+export interface TooltipPart {
+  point: number;
+  fields: [name: string, text: string][];
+  picture: PictureFile | null;
+}
+
 export interface Parts {
   map: MapPart;
+  /** The titles of the map's axes, across and up, where they mean something. */
+  axes: [string, string] | null;
   selected: Int32Array;
   shepard: ShepardPart;
-  lit: Pairs | null;
+  /** These three stand in for hit tests where the diagram has no dots. */
+  lit: Lit | null;
   probed: Pairs | null;
   brushed: { pairs: Pairs; count: number; estimated: boolean } | null;
-  readout: { stress: string; details: string[]; notes: string[] };
+  /** The one pair that stays marked. */
+  chosen: Pairs | null;
+  tooltip: TooltipPart | null;
+  readout: ReadoutPart;
   status: Status;
+  /** These two are sent once, and are in no whole frame. */
+  found: Int32Array;
+  pictures: { points: Int32Array; files: PictureFile[] };
 }
 
 export interface Frame {
@@ -122,6 +131,9 @@ export type Input =
   | { type: "pair"; pair: [number, number] | null }
   | { type: "probe"; region: Region | null }
   | { type: "brush"; region: Region | null }
+  | { type: "choose"; pair: [number, number] | null }
+  | { type: "search"; text: string }
+  | { type: "pictures"; points: Int32Array }
   | { type: "click"; layer: string; name: string; item: number };
 
 export interface Request {

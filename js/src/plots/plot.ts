@@ -1,10 +1,12 @@
-/** What the two plots share: a sharp canvas, redrawn only on need, a heading and a tooltip. */
+/** What the plots share: a sharp canvas, redrawn only on need, a heading and a tooltip. */
 
-import { element, setText, watchValues } from "../dom.ts";
+import { element, watchValues } from "../dom.ts";
 import type { Store } from "../store.ts";
 import type { Theme } from "../theme.ts";
+import { Tooltip } from "../tooltip.ts";
 
 export type Spot = [x: number, y: number];
+export type Box = [left: number, top: number, right: number, bottom: number];
 export type Pen = CanvasRenderingContext2D;
 
 /** How far, in pixels, a press may wander and still be a click. */
@@ -52,7 +54,8 @@ export abstract class Plot {
   readonly store: Store;
   protected readonly heading: HTMLElement;
   protected readonly pen = this.canvas.getContext("2d", { alpha: false }) as Pen;
-  private readonly tooltip = element("div", "tooltip");
+  protected readonly tooltip = new Tooltip(this);
+  protected readonly body: HTMLElement;
   private theme: Theme | null = null;
   private scheduled = false;
   private readonly hasChanged = watchValues();
@@ -65,14 +68,11 @@ export abstract class Plot {
     this.canvas.setAttribute("role", "application");
     this.canvas.setAttribute("aria-label", title);
     this.canvas.setAttribute("aria-description", help);
-    // Or JupyterLab would take the keys for its own commands.
-    this.canvas.dataset.lmSuppressShortcuts = "true";
-    this.tooltip.setAttribute("role", "status");
     const name = element("span", "title", title);
     name.title = help;
     this.heading = element("div", "heading", name);
-    const area = element("div", "area", this.canvas, this.tooltip);
-    this.node = element("div", "plot", this.heading, area);
+    this.body = element("div", "body", element("div", "area", this.canvas, this.tooltip.node));
+    this.node = element("div", "plot", this.heading, this.body);
   }
 
   /** The values that the picture depends on. It is redrawn when one of them is another. */
@@ -122,15 +122,5 @@ export abstract class Plot {
     // Slides are often scaled by a CSS transform.
     const scale = this.width / width;
     return [(event.clientX - left) * scale, (event.clientY - top) * scale];
-  }
-
-  /** Shows the text beside the spot, on the side that has room; an empty text hides it. */
-  protected tell(text: string, [x, y]: Spot = [0, 0]): void {
-    setText(this.tooltip, text);
-    if (!text) return;
-    const [width, height] = [this.tooltip.offsetWidth, this.tooltip.offsetHeight];
-    const left = Math.max(2, Math.min(x - width / 2, this.width - width - 2));
-    const top = y - height - 14 >= 0 ? y - height - 14 : y + 18;
-    this.tooltip.style.transform = `translate(${Math.round(left)}px, ${Math.round(top)}px)`;
   }
 }

@@ -1,10 +1,10 @@
 /** Three-dimensional data as they are, to turn by hand. Shown while an overlay supplies them. */
 
 import { drawMarks } from "../../overlays/draw.ts";
-import { markAt } from "../../overlays/hit.ts";
+import { type Hit, highlighted, markAt } from "../../overlays/hit.ts";
 import type { Places } from "../../overlays/items.ts";
 import type { Store } from "../../store.ts";
-import { palette, type Theme } from "../../theme.ts";
+import { pointColors, type Theme } from "../../theme.ts";
 import { pointRadius } from "../configuration/points.ts";
 import { multiply, tumble } from "../configuration/turning.ts";
 import { addCircle, CLICK_SLACK, gap, nearest, Plot, type Spot } from "../plot.ts";
@@ -25,6 +25,7 @@ export class CloudPlot extends Plot implements Places {
   private view = multiply([1, 0, 0, 0, 0, -1, 0, 1, 0], tumble(0.2, -0.2));
   /** Each point's pixel and depth. */
   private placed: number[] = [];
+  private mark: Hit | null = null;
   private press: { start: Spot; last: Spot; moved: boolean } | null = null;
 
   constructor(store: Store) {
@@ -42,11 +43,14 @@ export class CloudPlot extends Plot implements Places {
       this.press = null;
       this.redraw();
     };
-    canvas.onpointerleave = () => store.hover(null);
+    canvas.onpointerleave = () => {
+      this.mark = null;
+      store.hover(null);
+      this.redraw();
+    };
     canvas.onkeydown = (event) => {
       if (!KEYS[event.key]) return;
       event.preventDefault();
-      event.stopPropagation();
       this.turn(KEYS[event.key]);
     };
     Object.assign(canvas, { locate: (point: number) => this.spot(point) });
@@ -70,7 +74,7 @@ export class CloudPlot extends Plot implements Places {
     const { scene, active, parts, pair, hold } = this.store;
     const layers = this.layers.map(([, layer]) => layer);
     const pointer = [active, parts.selected, pair?.first, pair?.second, hold === null];
-    return [this.cloud, scene, ...pointer, ...layers];
+    return [this.cloud, scene, this.store.encoding.colors, ...pointer, ...layers];
   }
 
   spot(point: number): Spot {
@@ -91,7 +95,10 @@ export class CloudPlot extends Plot implements Places {
   private move(spot: Spot): void {
     const { press } = this;
     if (!press) {
-      this.store.hover(this.pointAt(spot, 6));
+      const { point, mark } = this.targetOf(spot);
+      this.store.hover(point);
+      if (mark || this.mark) this.redraw();
+      this.mark = mark;
       return;
     }
     press.moved ||= gap(press.start, spot) > CLICK_SLACK;
@@ -105,10 +112,16 @@ export class CloudPlot extends Plot implements Places {
     this.redraw();
   }
 
-  private click(spot: Spot): void {
+  private targetOf(spot: Spot): { point: number | null; mark: Hit | null } {
     const mark = markAt(this.layers, this, spot);
     const point = this.pointAt(spot, mark ? 2 : 6);
-    if (mark && point === null) this.store.loop.send({ type: "click", ...mark });
+    return { point, mark: point === null ? mark : null };
+  }
+
+  private click(spot: Spot): void {
+    const { point, mark } = this.targetOf(spot);
+    this.mark = null;
+    if (mark) this.store.loop.send({ type: "click", ...mark });
     else this.store.select(point === null ? [] : [point]);
   }
 
@@ -126,7 +139,8 @@ export class CloudPlot extends Plot implements Places {
     const dragging = store.hold !== null || Boolean(this.press?.moved);
     drawMarks(pen, theme, layers, this, "under", dragging);
     this.drawPoints(theme);
-    drawMarks(pen, theme, layers, this, "over", dragging);
+    const clickable = highlighted(store.layers, dragging ? null : this.mark);
+    drawMarks(pen, theme, [...layers, ...clickable], this, "over", dragging);
     const { pair, active } = store;
     pen.beginPath();
     for (const i of pair ? [pair.first, pair.second] : active === null ? [] : [active]) {
@@ -140,8 +154,9 @@ export class CloudPlot extends Plot implements Places {
   /** From the back to the front, with the far ones fainter. */
   private drawPoints(theme: Theme): void {
     const { pen, placed } = this;
-    const { coloring, count } = this.store.scene;
-    const colors = palette(theme, coloring);
+    const { count } = this.store.scene;
+    const { colors } = this.store.encoding;
+    const fills = pointColors(theme, colors);
     const selected = new Set(this.store.selected);
     const radius = 0.8 * pointRadius(count, 1);
     const depth = (i: number) => placed[3 * i + 2];
@@ -150,7 +165,7 @@ export class CloudPlot extends Plot implements Places {
       const [x, y] = this.spot(i);
       const faint = selected.size > 1 && !selected.has(i);
       pen.globalAlpha = faint ? 0.15 : 0.75 + 0.25 * depth(i);
-      pen.fillStyle = colors[coloring?.codes[i] ?? 0] ?? theme.muted;
+      pen.fillStyle = fills[(colors?.codes[i] ?? 0) + 1];
       if (count > MOST_ROUND && !selected.has(i)) {
         pen.fillRect(x - radius, y - radius, 2 * radius, 2 * radius);
         continue;

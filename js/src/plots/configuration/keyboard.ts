@@ -6,7 +6,8 @@ import { FLIP, spin, tumble } from "./turning.ts";
 
 export const KEY_HELP =
   "Drag a point to move and pin it; double-click to release it. Keys: N and P choose a point, " +
-  "the arrows move it, Enter releases it, [ and ] turn, F flips, + and − zoom, Ctrl + Z undoes.";
+  "the arrows move it, Enter releases it, [ and ] turn, F flips, + and − zoom, / searches, " +
+  "Ctrl + Z undoes.";
 
 const ARROWS: Record<string, Spot> = {
   ArrowLeft: [-1, 0],
@@ -20,11 +21,16 @@ export function listenToKeys(plot: ConfigurationPlot): void {
   const { canvas, store, projection, zoom } = plot;
   let carrying = false;
 
+  const letGo = () => {
+    if (carrying) store.drop();
+    carrying = false;
+  };
   const choose = (step: number) => {
+    letGo();
     const { count } = store.scene;
     const point = ((store.selected[0] ?? (step > 0 ? -1 : 0)) + step + count) % count;
     store.select([point]);
-    store.hover(point);
+    store.goTo(point);
   };
   const turn = (angle: number) => store.parts.map?.dimensions !== 1 && store.turn(spin(angle));
   const arrow = ([across, down]: Spot, event: KeyboardEvent) => {
@@ -52,6 +58,7 @@ export function listenToKeys(plot: ConfigurationPlot): void {
     "+": () => zoom.by(1.5),
     "=": () => zoom.by(1.5),
     "-": () => zoom.by(1 / 1.5),
+    "/": () => plot.tools.search.open(),
     "0": () => zoom.reset(),
     enter: () => {
       store.loop.send({
@@ -61,6 +68,7 @@ export function listenToKeys(plot: ConfigurationPlot): void {
     },
     escape: () => {
       store.select([]);
+      store.choose(null);
       store.hover(null);
     },
   };
@@ -74,12 +82,7 @@ export function listenToKeys(plot: ConfigurationPlot): void {
     else if (key in actions) actions[key]();
     else return;
     event.preventDefault();
-    event.stopPropagation();
   });
-  const letGo = () => {
-    if (carrying) store.drop();
-    carrying = false;
-  };
   canvas.addEventListener("keyup", letGo);
   canvas.addEventListener("blur", () => {
     letGo();

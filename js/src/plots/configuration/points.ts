@@ -1,40 +1,103 @@
-/** The points themselves: circles while they are few, and pixels set by hand when many. */
+/** The points themselves: outlines while they are few, and pixels set by hand when many. */
 
 import { rgb } from "d3-color";
 import { watchValues } from "../../dom.ts";
-import type { Theme } from "../../theme.ts";
-import { addCircle, type Pen } from "../plot.ts";
+import { addSymbol, OUTLINES } from "../../overlays/symbols.ts";
+import type { Encoding } from "../../overlays/types.ts";
+import { pointColors, type Theme } from "../../theme.ts";
+import type { Pen } from "../plot.ts";
 import type { Projection } from "./projection.ts";
 
-export interface PointStyle {
+export interface PointStyle extends Encoding {
   radius: number;
-  sizes: Float32Array | null;
-  /** The index of each point's colour; negative where the value is missing. */
-  codes: Int32Array | null;
-  colors: string[];
-  /** Non-zero for points that are drawn faintly. */
+  /** 1 for points that are drawn faintly, under the others; 2 for those that are not drawn. */
   faint: Uint8Array | null;
+  /** Whether faint points lose their colours too. */
+  grey: boolean;
 }
 
-export const MOST_CIRCLES = 700;
+export const MOST_OUTLINED = 700;
 const FAINT = 0.18;
+/** A point whose shape is missing is a dot of this share of its radius. */
+const SHAPELESS = 0.5;
 
-export function pointRadius(count: number, zoom: number): number {
-  return Math.max(0.6, Math.min(4.5, 16 * (count / zoom) ** -0.28));
+/** Shapes need a little more room than dots to be told apart. */
+export function pointRadius(count: number, zoom: number, shaped = false): number {
+  return Math.max(0.6, Math.min(4.5, (shaped ? 20 : 16) * (count / zoom) ** -0.28));
 }
 
-export function drawCircles(pen: Pen, theme: Theme, { x, y }: Projection, style: PointStyle): void {
+type Paint = (point: number, color: number, symbol: number, radius: number, faint: boolean) => void;
+
+/** Calls `paint` for each point, with its place in `pointColors`. */
+function forEachPoint(count: number, style: PointStyle, paint: Paint): void {
+  const { colors, shapes, sizes, faint, grey } = style;
+  for (const dim of faint ? [1, 0] : [0]) {
+    for (let i = 0; i < count; i++) {
+      if (faint && faint[i] !== dim) continue;
+      const color = dim && grey ? 0 : colors ? colors.codes[i] + 1 : 1;
+      const shape = shapes ? shapes.codes[i] : 0;
+      const radius = style.radius * (sizes ? sizes.radii[i] : 1) * (shape < 0 ? SHAPELESS : 1);
+      paint(i, color, shapes && shape >= 0 ? shapes.symbols[shape] : 0, radius, dim === 1);
+    }
+  }
+}
+
+export function drawOutlines(
+  pen: Pen,
+  theme: Theme,
+  { x, y }: Projection,
+  style: PointStyle,
+): void {
+  const fills = pointColors(theme, style.colors);
   pen.strokeStyle = theme.background;
   pen.lineWidth = 0.75;
-  for (let i = 0; i < x.length; i++) {
-    pen.globalAlpha = style.faint?.[i] ? FAINT : 0.92;
-    pen.fillStyle = style.colors[style.codes?.[i] ?? 0] ?? theme.muted;
+  forEachPoint(x.length, style, (i, color, symbol, radius, faint) => {
+    pen.globalAlpha = faint ? FAINT : 0.92;
+    pen.fillStyle = fills[color];
     pen.beginPath();
-    addCircle(pen, x[i], y[i], style.radius * (style.sizes?.[i] ?? 1));
+    addSymbol(pen, symbol, x[i], y[i], radius);
     pen.fill();
     if (x.length <= 200) pen.stroke();
-  }
+  });
   pen.globalAlpha = 1;
+}
+
+/** The pixels that a symbol covers: offsets across and down from its own, and cover to 255. */
+interface Stamp {
+  across: Int16Array;
+  down: Int16Array;
+  cover: Uint8Array;
+}
+
+/** Places within a pixel, and radii, are rounded to this many steps a pixel. */
+const STEPS = 4;
+
+function makeStamp(symbol: number, radius: number, right: number, lower: number): Stamp {
+  const reach = Math.ceil(1.6 * radius) + 1;
+  const side = 2 * reach + 1;
+  const pen = new OffscreenCanvas(side, side).getContext("2d", {
+    willReadFrequently: true,
+  }) as OffscreenCanvasRenderingContext2D;
+  addSymbol(pen, symbol, reach + right, reach + lower, radius);
+  pen.fill();
+  const { data } = pen.getImageData(0, 0, side, side);
+  const covered = [...Array(side * side).keys()].filter((at) => data[4 * at + 3] > 8);
+  return {
+    across: Int16Array.from(covered, (at) => (at % side) - reach),
+    down: Int16Array.from(covered, (at) => Math.floor(at / side) - reach),
+    cover: Uint8Array.from(covered, (at) => data[4 * at + 3]),
+  };
+}
+
+const stamps: Stamp[] = [];
+
+/** For a symbol whose centre is `right` and `lower` of a pixel into its own. */
+function stampOf(symbol: number, radius: number, right: number, lower: number): Stamp {
+  const size = Math.max(2, Math.round(radius * STEPS));
+  const [column, row] = [Math.floor(right * STEPS), Math.floor(lower * STEPS)];
+  const key = ((size * OUTLINES.length + symbol) * STEPS + column) * STEPS + row;
+  stamps[key] ??= makeStamp(symbol, size / STEPS, (column + 0.5) / STEPS, (row + 0.5) / STEPS);
+  return stamps[key];
 }
 
 export class Raster {
@@ -42,8 +105,8 @@ export class Raster {
   private readonly hasChanged = watchValues();
 
   /** Covers the whole canvas, background included. */
-  draw(pen: Pen, theme: Theme, projection: Projection, style: PointStyle, inputs: unknown[]): void {
-    if (this.hasChanged([theme, projection.version, ...inputs])) {
+  draw(pen: Pen, theme: Theme, projection: Projection, style: PointStyle): void {
+    if (this.hasChanged([theme, projection.version, ...Object.values(style)])) {
       this.fill(pen, theme, projection, style);
     }
     pen.putImageData(this.image, 0, 0);
@@ -59,31 +122,33 @@ export class Raster {
     bytes.set([ground.r, ground.g, ground.b, 255]);
     const pixels = new Uint32Array(bytes.buffer);
     pixels.fill(pixels[0]);
-    const colors = [theme.muted, ...style.colors].map((color) => rgb(color));
+    const fills = pointColors(theme, style.colors).map((color) => rgb(color));
     const ratio = pen.getTransform().a;
-    const { radius, sizes, codes, faint } = style;
     // The denser the crowd, the smaller and fainter its points, so that its shape shows.
-    const solid = Math.min(0.85, 0.55 * radius);
-    for (let i = 0; i < x.length; i++) {
-      const { r, g, b } = colors[codes ? codes[i] + 1 : 1];
-      const opacity = faint?.[i] ? solid * FAINT : solid;
-      const edge = radius * (sizes ? sizes[i] : 1) * ratio + 0.5;
-      const across = x[i] * ratio - 0.5;
-      const down = y[i] * ratio - 0.5;
-      const left = Math.max(0, Math.ceil(across - edge));
-      const right = Math.min(width - 1, across + edge);
-      const bottom = Math.min(height - 1, down + edge);
-      for (let row = Math.max(0, Math.ceil(down - edge)); row <= bottom; row++) {
-        for (let column = left; column <= right; column++) {
-          const cover = edge - Math.sqrt((column - across) ** 2 + (row - down) ** 2);
-          if (cover <= 0) continue;
-          const share = opacity * Math.min(1, cover);
-          const at = 4 * (row * width + column);
-          bytes[at] += (r - bytes[at]) * share + 0.5;
-          bytes[at + 1] += (g - bytes[at + 1]) * share + 0.5;
-          bytes[at + 2] += (b - bytes[at + 2]) * share + 0.5;
-        }
+    const solid = Math.min(0.85, 0.55 * style.radius) / 255;
+    forEachPoint(x.length, style, (i, color, symbol, radius, faint) => {
+      const left = Math.floor(x[i] * ratio);
+      const top = Math.floor(y[i] * ratio);
+      const far = 2 * radius * ratio;
+      if (!(left > -far && left < width + far && top > -far && top < height + far)) return;
+      const { across, down, cover } = stampOf(
+        symbol,
+        radius * ratio,
+        x[i] * ratio - left,
+        y[i] * ratio - top,
+      );
+      const { r, g, b } = fills[color];
+      const opacity = faint ? solid * FAINT : solid;
+      for (let j = 0; j < cover.length; j++) {
+        const column = left + across[j];
+        const row = top + down[j];
+        if (column < 0 || column >= width || row < 0 || row >= height) continue;
+        const share = opacity * cover[j];
+        const at = 4 * (row * width + column);
+        bytes[at] += (r - bytes[at]) * share + 0.5;
+        bytes[at + 1] += (g - bytes[at + 1]) * share + 0.5;
+        bytes[at + 2] += (b - bytes[at + 2]) * share + 0.5;
       }
-    }
+    });
   }
 }

@@ -12,7 +12,8 @@ const SMOOTH = 25;
 const PADDING = 30;
 /** More points than this take too long to paint for smoothing to be worth it. */
 const MOST_SMOOTHED = 20_000;
-const calm = matchMedia("(prefers-reduced-motion: reduce)");
+
+type Source = Pick<Store, "hold" | "turning" | "view">;
 
 export class Projection {
   /** Where each point is drawn. */
@@ -36,9 +37,9 @@ export class Projection {
   private following = true;
   private morphing = false;
   private lastTime: number | null = null;
-  private readonly store: Store;
+  private readonly store: Source;
 
-  constructor(store: Store) {
+  constructor(store: Source) {
     this.store = store;
   }
 
@@ -47,8 +48,8 @@ export class Projection {
     this.following = this.morphing = true;
   }
 
-  /** Brings the pixels up to date. True if they are still on their way. */
-  advance(map: MapPart, width: number, height: number): boolean {
+  /** Brings the pixels up to date. True if they are still gliding, which with `calm` they never do. */
+  advance(map: MapPart, width: number, height: number, calm: boolean, now: number): boolean {
     const { hold, turning } = this.store;
     const count = map.coordinates.length / map.dimensions;
     const resized = this.size !== `${count} ${width} ${height}`;
@@ -64,10 +65,9 @@ export class Projection {
     this.aim(map, count);
     if (!hold) this.frame(count, width, height);
 
-    const now = performance.now();
     const elapsed = now - (this.lastTime ?? now - 16);
     const eased = 1 - Math.exp(-elapsed / (this.morphing ? MORPH : SMOOTH));
-    const abrupt = resized || calm.matches || (count > MOST_SMOOTHED && !this.morphing);
+    const abrupt = resized || calm || (count > MOST_SMOOTHED && !this.morphing);
     const share = abrupt ? 1 : eased;
     const moving = this.glide(turning ? 1 : share, share, Math.max(width, height));
     const carried = hold && hold.group.length > 1 ? hold : hold?.point;

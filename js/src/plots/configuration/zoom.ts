@@ -4,6 +4,9 @@ import { select } from "d3-selection";
 import { zoom, zoomIdentity } from "d3-zoom";
 import type { Projection } from "./projection.ts";
 
+/** A point nearer to the edge than so many pixels is not in sight. */
+const EDGE = 10;
+
 export class Zoom {
   private readonly behavior = zoom<HTMLCanvasElement, unknown>();
   private readonly target;
@@ -43,6 +46,25 @@ export class Zoom {
   pan(across: number, down: number): void {
     const { k } = this.projection.zoom;
     this.behavior.translateBy(this.target, across / k, down / k);
+  }
+
+  /** Pans, and zooms out if need be, until these points are in sight. */
+  reveal(points: Iterable<number>, width: number, height: number): void {
+    const { x, y, zoom: now } = this.projection;
+    let [left, right, top, bottom] = [Infinity, -Infinity, Infinity, -Infinity];
+    for (const i of points) {
+      [left, right] = [Math.min(left, x[i]), Math.max(right, x[i])];
+      [top, bottom] = [Math.min(top, y[i]), Math.max(bottom, y[i])];
+    }
+    if (Math.min(left, top, width - right, height - bottom) >= EDGE) return;
+    const shrink = Math.min(
+      1,
+      (width - 6 * EDGE) / (right - left),
+      (height - 6 * EDGE) / (bottom - top),
+    );
+    const [across, down] = now.invert([(left + right) / 2, (top + bottom) / 2]);
+    const centred = zoomIdentity.translate(width / 2, height / 2).scale(now.k * shrink);
+    this.behavior.transform(this.target, centred.translate(-across, -down));
   }
 
   reset(): void {

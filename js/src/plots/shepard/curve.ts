@@ -6,7 +6,6 @@ import type { Pen, Spot } from "../plot.ts";
 import type { Axes } from "./axes.ts";
 
 const GLIDE = 700;
-const calm = matchMedia("(prefers-reduced-motion: reduce)");
 
 function spotsOf({ x, y }: Curve, axes: Axes): Spot[] {
   return Array.from(x, (across, i) => [axes.x(across), axes.y(y[i])]);
@@ -50,7 +49,7 @@ export class FittedCurve {
     pen.clip();
     if (half?.before) {
       if (half.id !== this.glide.id) this.glide = { id: half.id, began: performance.now() };
-      if (!calm.matches) share = Math.min(1, (performance.now() - this.glide.began) / GLIDE);
+      if (!theme.calm) share = Math.min(1, (performance.now() - this.glide.began) / GLIDE);
       const before = spotsOf(half.before, axes);
       const eased = share * share * (3 - 2 * share);
       stroke(pen, share < 1 ? between(before, path, eased) : path, theme.highlight, 2.5);

@@ -1,35 +1,56 @@
 /** Map distance against dissimilarity, with the fitted curve, a hovered pair and a brush. */
 
+import { scaleLinear } from "d3-scale";
 import { counted, element, formatNumber, setText } from "../../dom.ts";
 import type { Pairs, Range, Region, ShepardPart } from "../../link/messages.ts";
 import type { Store } from "../../store.ts";
 import type { Theme } from "../../theme.ts";
-import { brushedPairs, litPairs } from "../pairs.ts";
+import { brushedPairs, litPairs, type SomePairs } from "../pairs.ts";
 import { addCircle, CLICK_SLACK, gap, nearest, Plot, type Spot } from "../plot.ts";
-import { type Axes, drawAxes, makeAxes, type Scale } from "./axes.ts";
+import { type Axes, AxesFrame, type Scale } from "./axes.ts";
 import { FittedCurve } from "./curve.ts";
-import { DensityImage } from "./density.ts";
+import { DensityImage, nextCell } from "./density.ts";
 
 const HELP =
-  "Each dot is a pair of objects. Point at one to name it, or drag a box to draw its pairs on " +
-  "the map. The arrow keys step through the dots, and Escape clears the box.";
+  "Each dot is a pair of objects. Point at one to name it, click to keep it marked, or drag a " +
+  "box to draw its pairs on the map. Keys: the arrows go from pair to pair, Enter keeps one " +
+  "marked, and Escape clears the mark and the box.";
 const REACH = 8;
-const STEPS: Record<string, number> = { ArrowRight: 1, ArrowUp: 1, ArrowLeft: -1, ArrowDown: -1 };
+/** Right and up. */
+const ARROWS: Record<string, Spot> = {
+  ArrowRight: [1, 0],
+  ArrowUp: [0, 1],
+  ArrowLeft: [-1, 0],
+  ArrowDown: [0, -1],
+};
+/** How many cells of a density a key moves by. */
+const STRIDE = 4;
 
 export class ShepardPlot extends Plot {
   private readonly caption = element("span", "aside");
+  private readonly frame = new AxesFrame();
   private readonly density = new DensityImage();
   private readonly curve = new FittedCurve();
+  private readonly key = element(
+    "span",
+    "aside",
+    element("span", "within", "within the selection"),
+    element("span", "across", "to the rest"),
+  );
   private axes: Axes | null = null;
   private pressed: Spot | null = null;
 
   constructor(store: Store) {
     super(store, "Shepard diagram", HELP);
-    this.heading.append(this.caption);
+    this.heading.append(this.caption, this.key);
+    this.key.hidden = true;
     const { canvas } = this;
     canvas.classList.add("mds-shepard");
     canvas.addEventListener("pointerdown", (event) => this.press(event));
     canvas.addEventListener("pointermove", (event) => this.move(this.spotOf(event)));
+    canvas.addEventListener("pointerup", () => {
+      if (this.pressed && !store.brush) store.choosePointed();
+    });
     canvas.addEventListener("lostpointercapture", () => {
       this.pressed = null;
     });
@@ -38,14 +59,15 @@ export class ShepardPlot extends Plot {
       if (event.pointerType !== "touch") store.pointAt(null);
     });
     canvas.addEventListener("blur", () => store.pointAt(null));
-    canvas.addEventListener("keydown", (event) => this.key(event));
+    canvas.addEventListener("keydown", (event) => this.type(event));
     // For programs that drive the page: where a dissimilarity and a distance are drawn.
     Object.assign(canvas, { locate: (x: number, y: number) => [this.axes?.x(x), this.axes?.y(y)] });
   }
 
   protected inputs(): unknown[] {
-    const { parts, active, pointedAt, brush } = this.store;
-    return [parts.shepard, parts.lit, parts.probed, parts.brushed, active, pointedAt, brush];
+    const { parts, active, selected, pointedAt, brush } = this.store;
+    const { shepard, lit, probed, brushed, chosen } = parts;
+    return [shepard, lit, probed, brushed, chosen, active, selected, pointedAt, brush];
   }
 
   private press(event: PointerEvent): void {
@@ -72,52 +94,81 @@ export class ShepardPlot extends Plot {
     }
   }
 
-  private key(event: KeyboardEvent): void {
+  private type(event: KeyboardEvent): void {
     const { store } = this;
-    const dots = store.parts.shepard?.dots;
-    if (event.key === "Escape" && store.brush) store.setBrush(null);
-    else if (event.key in STEPS && dots) {
-      const order = [...dots.x.keys()].sort((a, b) => dots.x[a] - dots.x[b]);
-      const place = order.indexOf(store.pointedAt as number);
-      const step = STEPS[event.key];
-      store.pointAt(
+    if (event.key === "Escape") {
+      store.setBrush(null);
+      store.choose(null);
+    } else if (event.key === "Enter" && !event.shiftKey) store.choosePointed();
+    else if (event.key in ARROWS) this.step(ARROWS[event.key]);
+    else return;
+    event.preventDefault();
+  }
+
+  /** Dots are taken in order of dissimilarity, and a density by its cells. */
+  private step(direction: Spot): void {
+    const { shepard } = this.store.parts;
+    const { pointedAt } = this.store;
+    if (shepard?.dots) {
+      const { x } = shepard.dots;
+      const order = [...x.keys()].sort((a, b) => x[a] - x[b]);
+      const place = order.indexOf(pointedAt as number);
+      const step = direction[0] + direction[1];
+      this.store.pointAt(
         order.at(place < 0 ? Math.min(step, 0) : (place + step) % order.length) ?? null,
       );
-    } else return;
-    event.preventDefault();
-    event.stopPropagation();
+    } else if (shepard?.density) {
+      const { density } = shepard;
+      const [x, y] = [shepard.x, shepard.y].map((range) => scaleLinear([0, density.size], range));
+      const from = pointedAt as Region | null;
+      const middle = (scale: Scale, [low, high]: Range) =>
+        Math.floor(scale.invert((low + high) / 2));
+      const cell = from
+        ? nextCell(density, [middle(x, from.x), middle(y, from.y)], direction, STRIDE)
+        : nextCell(density, [density.size / 2, density.size / 2], [0, 0], 0);
+      if (cell)
+        this.store.pointAt({ x: [x(cell[0]), x(cell[0] + 1)], y: [y(cell[1]), y(cell[1] + 1)] });
+    }
   }
 
   protected draw(theme: Theme): void {
     const { pen, store } = this;
     const { shepard } = store.parts;
     if (!shepard) return;
-    const axes = makeAxes(shepard, this.width, this.height);
+    const axes = this.frame.draw(pen, theme, shepard, this.width, this.height);
     this.axes = axes;
-    drawAxes(pen, theme, axes, shepard.xTitle);
     const [lit, brushed] = [litPairs(store), brushedPairs(store)];
     const { dots, density } = shepard;
     const radius = density || !dots ? 1 : dots.x.length > 600 ? 1.7 : 2.5;
-    if (density) this.density.draw(pen, theme, axes, density);
-    else if (dots) {
+    if (density) {
+      pen.globalAlpha = lit?.across ? 0.45 : 1;
+      this.density.draw(pen, theme, axes, density);
+    } else if (dots) {
       pen.globalAlpha = lit ? 0.25 : 0.55;
       this.drawDots(axes, dots, dots.x.keys(), radius, theme.accent);
-      pen.globalAlpha = 1;
     }
+    pen.globalAlpha = 0.55;
+    if (lit?.across) this.drawDots(axes, lit.across.pairs, lit.across.indices, radius, theme.ink);
+    pen.globalAlpha = 1;
     if (this.curve.draw(pen, theme, axes, shepard)) this.redraw();
     if (store.brush) this.drawBrush(axes, store.brush, theme);
-    for (const chosen of [density ? null : brushed, lit]) {
-      if (chosen) this.drawDots(axes, chosen.pairs, chosen.indices, radius * 1.25, theme.highlight);
+    for (const some of [density ? null : brushed, lit?.within]) {
+      if (some) this.drawDots(axes, some.pairs, some.indices, radius * 1.25, theme.highlight);
     }
-    this.drawPair(axes, shepard, theme);
-    const some = brushed && brushed.count > brushed.indices.length;
-    const sampled = dots && shepard.density ? " in the sample" : "";
-    const drawn = some ? `, ${formatNumber(brushed.indices.length)} drawn` : sampled;
-    const about = !dots && store.parts.brushed?.estimated ? "about " : "";
-    setText(
-      this.caption,
-      brushed ? `${about}${counted(brushed.count, "pair")} brushed${drawn}` : shepard.caption,
-    );
+    this.drawPairs(axes, shepard, theme);
+    setText(this.caption, brushed ? this.describe(brushed, shepard) : shepard.caption);
+    const keyed = Boolean(lit?.across && !brushed);
+    if (this.caption.hidden !== keyed) [this.caption.hidden, this.key.hidden] = [keyed, !keyed];
+  }
+
+  private describe(
+    { count, indices }: SomePairs & { count: number },
+    { dots, density }: ShepardPart,
+  ) {
+    const about = !dots && this.store.parts.brushed?.estimated ? "about " : "";
+    const sampled = dots && density ? " in the sample" : "";
+    const drawn = count > indices.length ? `, ${formatNumber(indices.length)} drawn` : sampled;
+    return `${about}${counted(count, "pair")} brushed${drawn}`;
   }
 
   private drawDots(axes: Axes, pairs: Pairs, which: Iterable<number>, r: number, color: string) {
@@ -147,22 +198,23 @@ export class ShepardPlot extends Plot {
     pen.stroke();
   }
 
-  private drawPair(axes: Axes, { given }: ShepardPart, theme: Theme): void {
+  /** Rings the chosen pair and the hovered one, and names the last of them. */
+  private drawPairs(axes: Axes, { given }: ShepardPart, theme: Theme): void {
     const { pen, store } = this;
-    const { pair } = store;
-    if (!pair) {
-      this.tell("");
-      return;
-    }
-    const spot: Spot = [axes.x(pair.x), axes.y(pair.y)];
+    const pairs = [store.chosen, store.pair].filter((pair) => pair !== null);
     pen.beginPath();
-    addCircle(pen, ...spot, 5);
+    for (const pair of pairs) addCircle(pen, axes.x(pair.x), axes.y(pair.y), 5);
     pen.strokeStyle = theme.highlight;
     pen.lineWidth = 2;
     pen.stroke();
+    const pair = pairs.at(-1);
+    if (!pair) {
+      this.tooltip.hide();
+      return;
+    }
     const names = `${store.label(pair.first)}–${store.label(pair.second)}`;
     const [x, y] = [pair.x, pair.y].map(formatNumber);
-    this.tell(`${names}: ${x} ${given}, ${y} on the map`, spot);
+    this.tooltip.show(`${names}: ${x} ${given}, ${y} on the map`, [axes.x(pair.x), axes.y(pair.y)]);
   }
 }
 
