@@ -138,7 +138,7 @@ def test_great_circle_finds_its_columns_by_name():
     )
     for data in (places.to_numpy(), places.assign(people=1e6).iloc[:, ::-1]):
         check_every_route(read(data, metric="great-circle"), expected)
-    assert "greatcircle" in read(places).notes[0]
+    assert read(places).metric == "greatcircle"
 
 
 def test_a_function_as_metric():

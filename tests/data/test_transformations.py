@@ -105,3 +105,13 @@ def test_storage_keeps_attached_variables_and_drops_other_free_text():
     assert list(restored) == ["sex", "remark"]
     assert list(restored["sex"].cells) == [*"fm" * 4, None]
     assert "mail" in from_arrays(*to_arrays(dataset, shown=["mail"])).variables
+
+
+@pytest.mark.parametrize("options", [{"metric": "braycurtis"}, {"scale": "hellinger"}])
+def test_blanks_in_a_table_of_abundances_with_no_zero_are_absences(options):
+    sparse = np.where(COUNTS > 1, COUNTS, 0)
+    dataset = dataset_of(np.where(sparse > 0, sparse, np.nan), **options)
+    assert_allclose(dataset.dissimilarities, dataset_of(sparse, **options).dissimilarities)
+    assert "read as absent" in dataset.notes[0]
+    sparse[0, 0] = np.nan
+    assert "missing" in dataset_of(sparse, **options).notes[0]

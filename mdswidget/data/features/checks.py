@@ -12,14 +12,16 @@ from mdswidget.data.features.scaling import (
     Matrix,
     Scale,
     canonical_scale,
+    dense,
     extremes,
     is_sparse,
     steps_of,
     stored,
 )
-from mdswidget.data.table import Labels, picked
+from mdswidget.data.table import Labels, Table, picked
 from mdswidget.errors import InputError, name_some
 
+_MOST_DEGREES = (90, 360)
 _LATITUDE = re.compile(r"(?<![a-z])lat(itude)?(?![a-z])|latitude")
 _LONGITUDE = re.compile(r"(?<![a-z])(lon|lng|long)(?![a-z])|longitude")
 
@@ -49,6 +51,13 @@ def location_columns(names: Labels) -> list[int] | None:
         for pattern in (_LATITUDE, _LONGITUDE)
     ]
     return [found[0][0], found[1][0]] if all(len(hits) == 1 for hits in found) else None
+
+
+def is_of_places(table: Table) -> bool:
+    """Whether the only numbers are degrees of latitude and longitude."""
+    if table.values.shape[1] != 2 or not (places := location_columns(table.column_names)):
+        return False
+    return bool((np.abs(dense(table.values)[:, places]) <= _MOST_DEGREES).all())
 
 
 def _after(scale: Scale) -> str:
@@ -101,4 +110,4 @@ def check_for_metric(
                 "columns with those names, or just two columns in that order."
             )
         why = ", which is no place on Earth. Give latitude (±90), then longitude, in degrees."
-        refuse_cells(features, ~(np.abs(features) <= (90, 360)), labels, names, why)
+        refuse_cells(features, ~(np.abs(features) <= _MOST_DEGREES), labels, names, why)

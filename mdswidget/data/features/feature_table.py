@@ -30,6 +30,8 @@ from mdswidget.errors import InputError
 
 # A sparse table with no more cells than this is quicker dense.
 _SMALL_ENOUGH_TO_FILL = 2_000_000
+_OF_SHARES = {"total", "hellinger", "wisconsin", "clr"}
+_BLANK_SHARE_OF_SHEETS = 0.25
 _ROWS_COMPARED, _FEWEST_TELLING_VALUES = 5_000, 4
 
 
@@ -64,7 +66,10 @@ class FeatureTable:
         scale: Any,
         feature_weights: tuple[float, ...] | None = None,
     ) -> None:
-        """The table's values must come from `own_copy`."""
+        """The table's values must come from `own_copy`. With no metric, the table has a say."""
+        if metric is None:
+            on_globe = scale is None and feature_weights is None and checks.is_of_places(table)
+            metric = "greatcircle" if on_globe else "euclidean"
         self.basis, self.metric, self.scale = table, canonical(metric), canonical_scale(scale)
         self.feature_weights = feature_weights
         if feature_weights is not None and self.metric != "euclidean":
@@ -85,9 +90,20 @@ class FeatureTable:
             name: table.levels.get(name) or sorted(set(column) - {None})
             for name, column in (table.text if self.metric == "gower" else {}).items()
         }
+        self.blanks_are_zero = self._lists_only_presences()
         self._take(table)
         self._scalers: list[Transform] = []
         self._apply_scale(table.row_labels)
+
+    def _lists_only_presences(self) -> bool:
+        """Whether these are abundances in which, as on a field sheet, absence is left blank."""
+        of_abundance = properties_of(self.metric).needs_amounts or _OF_SHARES & {
+            *steps_of(self.scale)
+        }
+        values = self.basis.values
+        if not of_abundance or is_sparse(values):
+            return False
+        return bool(np.isnan(values).mean() >= _BLANK_SHARE_OF_SHEETS and not (values <= 0).any())
 
     @cached_property
     def _measure(self) -> Measure:
@@ -117,7 +133,8 @@ class FeatureTable:
             self.gaps = bool(np.isnan(self._chosen_columns()).any())
 
     def _chosen_columns(self) -> Matrix:
-        return self.raw if self._columns is None else self.raw[:, self._columns]
+        chosen = self.raw if self._columns is None else self.raw[:, self._columns]
+        return np.nan_to_num(chosen) if self.blanks_are_zero else chosen
 
     def _apply_scale(self, labels: Labels) -> None:
         features, steps = self._chosen_columns(), steps_of(self.scale)

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from mdswidget.data.features.checks import location_columns
 from mdswidget.data.features.feature_table import FeatureTable
 from mdswidget.data.features.metrics import properties_of
 from mdswidget.data.features.scaling import has_zeros, is_sparse, steps_of, stored
@@ -29,6 +28,11 @@ def _on_log_ratios(table: FeatureTable) -> list[str]:
 
 def notes_on(table: FeatureTable) -> list[str]:
     notes = []
+    if table.blanks_are_zero:
+        notes.append(
+            f"{np.isnan(table.raw).mean():.0%} of the cells are blank and none is 0, so a blank "
+            "was read as absent. Write the zeros; any blank that remains then means unknown."
+        )
     if table.gaps:
         missing = np.isnan(table.raw)
         columns = picked(table.all_names, missing.any(0))
@@ -42,12 +46,7 @@ def notes_on(table: FeatureTable) -> list[str]:
         return notes
     if not properties_of(table.metric).degree or {"standard", "range"} & set(steps_of(table.scale)):
         return notes
-    if len(table.names) == 2 and location_columns(table.names):
-        notes.append(
-            "Latitude and longitude were taken as flat coordinates. For kilometres on the globe, "
-            "pass metric='greatcircle'."
-        )
-    elif len(table.names) > 1 and len(table) > 3:
+    if len(table.names) > 1 and len(table) > 3:
         variances = _relative_variances(table)
         top = int(variances.argmax())
         share = variances[top] / (variances.sum() or 1)
