@@ -1,11 +1,22 @@
 """How numerical work is compiled, spread over cores and kept within memory."""
 
-from mdswidget.compute.compiler import exact_kernel, kernel
+from mdswidget.compute.compiler import exact_kernel, flat_kernel, inlined, kernel, subroutine
 from mdswidget.compute.memory import require_memory
-from mdswidget.compute.threads import row_blocks, run_all, serial_blas, shares, spans
+from mdswidget.compute.threads import (
+    block_edges,
+    row_blocks,
+    run_all,
+    serial_blas,
+    shares,
+    spans,
+    start_helpers,
+)
 
 __all__ = [
+    "block_edges",
     "exact_kernel",
+    "flat_kernel",
+    "inlined",
     "kernel",
     "require_memory",
     "row_blocks",
@@ -13,4 +24,6 @@ __all__ = [
     "serial_blas",
     "shares",
     "spans",
+    "start_helpers",
+    "subroutine",
 ]

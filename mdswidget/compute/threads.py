@@ -17,7 +17,7 @@ import numpy as np
 from joblib import cpu_count
 from threadpoolctl import ThreadpoolController
 
-from mdswidget.arrays import pair_count, row_starts
+from mdswidget.arrays import Ints, pair_count, row_starts
 
 Span = tuple[int, int]
 
@@ -65,6 +65,12 @@ def run_all[Item, Result](task: Callable[[Item], Result], items: Sequence[Item])
     return results
 
 
+def start_helpers(task: Callable[[], object], most: int) -> None:
+    """Run a task on up to this many other cores, with no waiting for it to begin or end."""
+    for _ in range(min(most, _thread_count() - 1)):
+        _pool().submit(task)
+
+
 def _block_count(work: float) -> int:
     """A power of two, which shares evenly among the usual numbers of cores."""
     return min(_MOST_BLOCKS, 1 << (max(1, int(work // _LEAST_BLOCK)).bit_length() - 1))
@@ -88,6 +94,15 @@ def row_blocks(n: int, cost: float = 1) -> tuple[Span, ...]:
     shares = np.linspace(0, pair_count(n), _block_count(pair_count(n) * cost) + 1)
     cuts = np.searchsorted(row_starts(n), shares[:-1]).tolist()
     return tuple(pairwise(sorted({*cuts, n})))
+
+
+@lru_cache(maxsize=64)
+def block_edges(n: int) -> Ints:
+    """The first rows of the blocks that threads share inside a kernel, and the end of the last.
+
+    Handing out such a block costs a microsecond, so they are smaller than those of `row_blocks`.
+    """
+    return np.array([*(first for first, _ in row_blocks(n, 5)), n])
 
 
 @cache

@@ -1,97 +1,158 @@
-"""Descents in which some moves are ruled out."""
+"""Moves that a descent may not make: held points stay, and identical objects stay together.
 
-from typing import Protocol
+While points are held, the free ones as a body neither shift, turn nor grow. Stress is blind to
+those motions, so a held point would just tow the map. A few free points among many held ones are
+no body, and go where they like.
+"""
+
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from mdswidget.arrays import Bools, Floats, Ints
-from mdswidget.fitting.descent import Objective
+from mdswidget.compute import lanes, subroutine
+from mdswidget.fitting.vectors import MAP, MAP_GRADIENT, combine
+from mdswidget.geometry.pairs import WeightedPairs
+
+# Rows of `Constraints.vectors`. The forbidden motions follow, orthonormal.
+_FREE, _CENTRE, _BODY, _WORK, _MOTIONS = range(5)
+# Entries of `Constraints.figures`.
+_MOTION_COUNT, _SIZE, _STRETCH = range(3)
+_MOST_STEADIED_AXES = 10
 
 
-class Constraint(Protocol):
-    def allowed(self, maps: Floats) -> Floats:
-        """The allowed maps that these stand for."""
+class Constraints(NamedTuple):
+    k: int
+    n: int
+    width: int
+    keeps_size: bool
+    originals: Ints
+    """For each object, the first that is identical to it. Empty when all differ."""
+    leaders: Ints
+    """For each object, the one that it moves with."""
+    followers: Floats
+    """How many objects each leads, itself included."""
+    vectors: Floats
+    figures: Floats
 
-    def along(self, maps: Floats, gradients: Floats) -> Floats:
-        """The gradients at `maps`, given those at the allowed maps."""
+    @classmethod
+    def of(
+        cls, k: int, n: int, width: int, originals: Ints | None, keeps_size: bool = True
+    ) -> Self:
+        """With nothing held. Identical objects left alone would part, to exploit ties."""
+        axes = min(k, _MOST_STEADIED_AXES)
+        vectors = np.zeros((_MOTIONS + axes * (axes + 1) // 2, max(k, 2) * width))
+        vectors[_FREE] = 1
+        twins = np.zeros(0, np.int32) if originals is None else originals.astype(np.int32)
+        followers = np.bincount(twins, minlength=len(twins)).astype(float)
+        return cls(k, n, width, keeps_size, twins, twins.copy(), followers, vectors, np.zeros(3))
+
+    def with_own_scratch(self) -> Self:
+        return self._replace(vectors=self.vectors.copy(), figures=self.figures.copy())
+
+    @subroutine
+    def is_free(self, i: int) -> bool:
+        return bool(self.vectors[_FREE, i] > 0)
+
+    @subroutine
+    def hold(self, maps: Floats, free: Bools) -> None:
+        """Let only the free points of the first map move."""
+        k, n, width, vectors = self.k, self.n, self.width, self.vectors
+        self._join(maps, free)
+        count = 0
+        for i in range(n):
+            count += free[i]
+        for axis in range(k):
+            centre = 0.0
+            for i in range(n):
+                centre += maps[0, axis * width + i] * free[i] / (count + (count == 0))
+            for i in range(n):
+                at = axis * width + i
+                vectors[_FREE, at], vectors[_CENTRE, at] = free[i], free[i] * centre
+                vectors[_BODY, at] = free[i] * (maps[0, at] - centre)
+        squares = combine(vectors, _BODY, _BODY, 0.0, _BODY, _BODY)
+        self.figures[_SIZE], self.figures[_MOTION_COUNT] = squares**0.5, 0
+        if squares == 0 or count == n or 4 * count < n:
+            return
+        for first in range(k if k < _MOST_STEADIED_AXES else _MOST_STEADIED_AXES):
+            # A shift along this axis, and its turns towards those before it.
+            for second in range(first, -1, -1):
+                row = _MOTIONS + int(self.figures[_MOTION_COUNT])
+                combine(vectors, row, _FREE, -1.0, _FREE, _FREE)
+                for i in range(n):
+                    a, b = first * width + i, second * width + i
+                    vectors[row, a] = vectors[_BODY, b]
+                    vectors[row, b] = free[i] * squares**0.5 if a == b else -vectors[_BODY, a]
+                left = self._steady(row)
+                if left > 1e-12 * squares:
+                    for at in range(k * width):
+                        vectors[row, at] /= left**0.5
+                    self.figures[_MOTION_COUNT] += 1
+
+    @subroutine
+    def _join(self, maps: Floats, free: Bools) -> None:
+        """Identical objects move as one if both are free and they are together now."""
+        for i in range(len(self.originals)):
+            other = self.originals[i]
+            joined = free[i] and free[other]
+            for at in range(0, self.k * self.width, self.width):
+                joined = joined and abs(maps[0, at + i] - maps[0, at + other]) <= 1e-9
+            self.leaders[i], self.followers[i] = other if joined else i, 0
+            self.followers[self.leaders[i]] += 1
+
+    @subroutine
+    def _steady(self, row: int) -> float:
+        """Take the forbidden motions out of a row, and return its sum of squares."""
+        factor, motion = 0.0, row
+        for following in range(_MOTIONS, _MOTIONS + int(self.figures[_MOTION_COUNT])):
+            factor = -combine(self.vectors, row, row, factor, motion, following)
+            motion = following
+        return combine(self.vectors, row, row, factor, motion, row)
+
+    @subroutine
+    def _average(self, vectors: Floats, row: int) -> None:
+        for at in range(0, self.k * self.width, self.width):
+            for i in range(len(self.leaders)):
+                if self.leaders[i] != i:
+                    vectors[row, at + self.leaders[i]] += vectors[row, at + i]
+            for i in range(len(self.leaders)):
+                leader = self.leaders[i]
+                share = 1 / self.followers[i] if leader == i else 1.0
+                vectors[row, at + i] = vectors[row, at + leader] * share
+
+    @subroutine
+    def restrict_map(self, vectors: Floats) -> None:
+        """Replace the map with the allowed one that it stands for."""
+        own, size = self.vectors, self.k * self.width
+        if self.figures[_MOTION_COUNT]:
+            for at in range(size):
+                own[_BODY, at] = own[_FREE, at] * vectors[MAP, at] - own[_CENTRE, at]
+            length = self._steady(_BODY) ** 0.5
+            stretch = self.figures[_SIZE] / length if self.keeps_size else 1.0
+            self.figures[_STRETCH] = stretch
+            for at in range(size):
+                if own[_FREE, at]:
+                    vectors[MAP, at] = own[_CENTRE, at] + stretch * own[_BODY, at]
+        self._average(vectors, MAP)
+
+    @subroutine
+    def restrict_gradient(self, vectors: Floats) -> None:
+        """From the gradient at the allowed map to that at the map which stood for it."""
+        own, size, stretch = self.vectors, self.k * self.width, 1.0
+        self._average(vectors, MAP_GRADIENT)
+        for at in range(size):
+            own[_WORK, at] = own[_FREE, at] * vectors[MAP_GRADIENT, at]
+        if self.figures[_MOTION_COUNT] and self.keeps_size:
+            stretch = self.figures[_STRETCH]
+            growth = combine(own, _WORK, _WORK, 0.0, _WORK, _BODY)
+            combine(own, _WORK, _WORK, -growth * (stretch / self.figures[_SIZE]) ** 2, _BODY, _BODY)
+        self._steady(_WORK)
+        for at in range(size):
+            vectors[MAP_GRADIENT, at] = stretch * own[_WORK, at]
 
 
-class Constrained:
-    def __init__(self, objective: Objective, constraint: Constraint) -> None:
-        self.objective, self.constraint = objective, constraint
-        self.step_sizes, self.floor = objective.step_sizes, objective.floor
-
-    def evaluate(self, maps: Floats, members: Ints) -> tuple[Floats, Floats]:
-        values, gradients = self.objective.evaluate(self.constraint.allowed(maps), members)
-        return values, self.constraint.along(maps, gradients)
-
-
-class Together:
-    """Identical objects move as one. Left alone, they would part to exploit ties and rounding."""
-
-    def __init__(self, originals: Ints) -> None:
-        sizes = np.bincount(originals, minlength=len(originals))[originals]
-        members = np.flatnonzero(sizes > 1)
-        self._members = members[np.argsort(originals[members], kind="stable")]
-        self._sizes = sizes[self._members]
-        _, self._firsts, self._group = np.unique(originals[self._members], True, True)
-
-    def allowed(self, maps: Floats) -> Floats:
-        maps = maps.copy()
-        totals = np.add.reduceat(maps[..., self._members], self._firsts, axis=-1)
-        maps[..., self._members] = totals[..., self._group] / self._sizes
-        return maps
-
-    def along(self, maps: Floats, gradients: Floats) -> Floats:
-        return self.allowed(gradients)
-
-
-class Held:
-    """For one map: only the free points move, and as a body they neither shift nor turn.
-
-    Stress is blind to those motions, and to growth, so a held point would just tow the map. A few
-    free points among many held ones are no body, and go where they like.
-    """
-
-    def __init__(self, points: Floats, free: Bools, keep_size: bool) -> None:
-        self.points = points
-        """Where the held points are; the free ones' columns are not read."""
-        self._free = np.flatnonzero(free)
-        body = points[:, self._free]
-        self._centre = body.sum(axis=1, keepdims=True) / max(1, len(self._free))
-        body = body - self._centre
-        self._size = float(np.linalg.norm(body))
-        self._is_body = self._size > 0 and 4 * len(self._free) >= len(free)
-        self._keep_size = keep_size
-        spreads, self._axes = np.linalg.eigh(body @ body.T)
-        self._body = self._axes.T @ body
-        self._inertia = spreads[:, None] + spreads
-        self._inertia[self._inertia <= 1e-12 * spreads.sum()] = np.inf
-
-    def _unturned(self, body: Floats) -> Floats:
-        own = self._axes.T @ (body - body.mean(axis=1, keepdims=True))
-        moment = own @ self._body.T
-        return self._axes @ (own - ((moment - moment.T) / self._inertia) @ self._body)
-
-    def allowed(self, maps: Floats) -> Floats:
-        body = maps[0].take(self._free, axis=1)
-        if self._is_body:
-            body = self._unturned(body)
-            if self._keep_size:
-                body *= self._size / np.linalg.norm(body)
-            body += self._centre
-        points = self.points.copy()
-        points[:, self._free] = body
-        return points[None]
-
-    def along(self, maps: Floats, gradients: Floats) -> Floats:
-        own = gradients[0].take(self._free, axis=1)
-        if self._is_body:
-            if self._keep_size:
-                body = self._unturned(maps[0].take(self._free, axis=1))
-                squares = np.vdot(body, body)
-                own = (own - np.vdot(own, body) / squares * body) * (self._size / squares**0.5)
-            own = self._unturned(own)
-        kept = np.zeros(gradients.shape)
-        kept[0][:, self._free] = own
-        return kept
+def twins_of(pairs: WeightedPairs, k: int) -> Constraints | None:
+    """For a fit: keeps identical objects together, if there are any."""
+    if pairs.originals is None:
+        return None
+    return Constraints.of(k, pairs.n, lanes.padded(pairs.n), pairs.originals)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from mdswidget.arrays import Floats
+from mdswidget.compute import exact_kernel
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,14 +70,43 @@ class Steps:
 
     def disparities(self, dissimilarities: Floats, distances: Floats) -> Floats:
         """A pair on a riser keeps its distance; any other goes to the nearest step at its δ."""
-        top = len(self.levels) - 1
-        high = np.maximum(np.searchsorted(self.firsts, dissimilarities, "right") - 1, 0)
-        low = np.minimum(np.searchsorted(self.lasts, dissimilarities, "left"), top)
-        fitted = np.clip(distances, self.levels[np.minimum(low, high)], self.levels[high])
-        return np.where(np.isnan(dissimilarities), np.nan, fitted)
+        given, fitted = np.broadcast_arrays(dissimilarities, distances)
+        fitted = np.array(fitted, float, order="C")
+        curve = np.append(len(self.levels), np.column_stack([self.firsts, self.lasts, self.levels]))
+        fill_disparities(curve, np.array(given, float).ravel(), fitted.ravel(), fitted.ravel())
+        return fitted
 
 
 Curve = Line | Steps
+
+
+def from_array(array: Floats, extent: tuple[float, float]) -> Curve:
+    """As kernels write it: 0, offset, slope; or a count, then each step's first, last and level."""
+    if not (count := int(array[0])):
+        return Line(float(array[1]), float(array[2]), extent)
+    return Steps(*array[1 : 1 + 3 * count].reshape(-1, 3).T.copy())
+
+
+@exact_kernel
+def fill_disparities(
+    curve: Floats, dissimilarities: Floats, distances: Floats, out: Floats
+) -> None:
+    """The disparities of some pairs, on a curve in the layout of `from_array`."""
+    count = int(curve[0])
+    for p in range(len(out)):
+        given = dissimilarities[p]
+        if count == 0 or given != given:
+            out[p] = curve[1] + curve[2] * given
+            continue
+        # The last step that begins at or before it, and the first that ends at or after it.
+        high = low = 0
+        left = count
+        while left > 1:
+            half = left >> 1
+            high += half * (curve[3 * (high + half) + 1] <= given)
+            low += half * (curve[3 * (low + half) - 1] < given)
+            left -= half
+        out[p] = min(max(distances[p], curve[3 * min(low, high) + 3]), curve[3 * high + 3])
 
 
 def least_squares(moments: Floats, with_offset: bool) -> tuple[Floats, Floats]:

@@ -1,14 +1,21 @@
-"""One resumable quasi-Newton descent (L-BFGS), run on several starts in lockstep.
+"""The descent: one resumable quasi-Newton kernel (L-BFGS), for fits, starts, drags and the page.
 
-Lockstep shares Python's overhead per step among the starts, which is most of a small fit.
+`descend` takes starts from a queue and works on them until its budget of moves is spent. Threads
+either take starts from one queue, or share the blocks of each evaluation of a large map. Blocks
+depend on size alone and are summed in order, so the result does not depend on the threads.
 """
 
-from typing import Protocol
+from collections.abc import Callable
+from functools import partial
+from typing import Any, NamedTuple, Protocol, Self
 
 import numpy as np
 
 from mdswidget.arrays import Floats, Ints
-from mdswidget.compute import kernel
+from mdswidget.compute import flat_kernel, lanes, run_all, shares, start_helpers, subroutine
+from mdswidget.fitting.constraints import Constraints
+from mdswidget.fitting.vectors import MAP, MAP_GRADIENT, combine
+from mdswidget.tasks import Update, Work
 
 RUNNING, CONVERGED, STALLED, EXACT, OUT_OF_STEPS = range(5)
 REASONS = {
@@ -20,189 +27,339 @@ REASONS = {
 }
 
 _MEMORY = 8
-# Columns of the ledger, which has a row for each start.
-_VALUE, _SLOPE, _LENGTH, _GAIN, _STORED, _QUIET, _FAILURES, _STEPS, _FRESH = range(9)
-# Rows of a start's vectors; its remembered steps and changes of gradient follow.
-_POINT, _TRIAL, _GRADIENT, _DIRECTION, _PAST = range(5)
+_SLOTS = _MEMORY + 1
+# Rows of `Descent.vectors`. Remembered steps alternate with changes of gradient from `_PAST` on.
+_POINT, _TRIAL, _GRADIENT, _DIRECTION, _PAST = range(2, 7)
+# Entries of `Descent.progress`.
+_TOLERANCE, _MOST_STEPS, _STATUS, _START, _STEPS, _STORED, _GAIN = range(7)
+_VALUE, _SLOPE, _LENGTH, _QUIET, _FAILURES, _VERDICT, _CURVATURES = range(7, 14)
+_SHARES = _CURVATURES + _SLOTS
+# Entries of `Descent.board`.
+_OPEN, _STAGE, _POSTED, _TAKEN, _FINISHED = range(5)
 _QUIET_STEPS = 3
+_HELPING = -1
+_MOST_IDLE_TURNS = 20_000_000
+# In pair visits: some milliseconds, after which Python looks at the clock and for interrupts.
+_SLICE = 30e6
 
 
 class Objective(Protocol):
-    """Something to minimise over maps, which have one row per axis."""
+    """Something to minimise: a NamedTuple of arrays and numbers, with three subroutines.
 
-    step_sizes: Floats
-    """For each point, a safe multiple of its gradient to move by: for stress, Guttman's step."""
-    floor: float
-    """Values below this are zero but for rounding."""
+    A map is a flat vector with the axes one after another, each `width` long and padded with zeros.
+    """
 
-    def evaluate(self, maps: Floats, members: Ints) -> tuple[Floats, Floats]:
-        """The value and gradient of each map. `members` says which starts the maps belong to."""
+    @property
+    def k(self) -> int: ...
+    @property
+    def n(self) -> int: ...
+    @property
+    def width(self) -> int: ...
+    @property
+    def stages(self) -> int:
+        """How many times an evaluation goes through the blocks."""
 
+    @property
+    def blocks(self) -> int: ...
+    @property
+    def cost(self) -> float:
+        """Of an evaluation, in pair visits."""
 
-@kernel
-def _dot(a: Floats, b: Floats) -> float:
-    total = 0.0
-    for i in range(len(a)):
-        total += a[i] * b[i]
-    return total
+    @property
+    def floor(self) -> float:
+        """Values below this are zero but for rounding."""
 
+    @property
+    def step_sizes(self) -> Floats:
+        """Laid out as a map: a safe multiple of the gradient to move by."""
 
-@kernel
-def _combine(out: Floats, a: Floats, factor: float, b: Floats) -> None:
-    for i in range(len(out)):
-        out[i] = a[i] + factor * b[i]
+    def begin(self, start: int, vectors: Floats) -> None:
+        """Take up the map in row `MAP`."""
 
+    def sweep(self, stage: int, block: int) -> None:
+        """Any thread may call this. Stages count down to 0."""
 
-@kernel
-def _remember(vectors: Floats, book: Floats, gradient: Floats, sizes: Floats) -> None:
-    """Store the step just taken and how the gradient changed, if they show positive curvature."""
-    curvature = spread = 0.0
-    for i in range(len(gradient)):
-        change = gradient[i] - vectors[_GRADIENT, i]
-        curvature += change * (vectors[_TRIAL, i] - vectors[_POINT, i])
-        spread += change * change * sizes[i]
-    if curvature <= 1e-8 * spread or spread == 0:
-        # Leaving a saddle: stride out.
-        book[_GAIN] = min(2 * book[_GAIN], 1e3)
-        return
-    slot = _PAST + 2 * (int(book[_STORED]) % _MEMORY)
-    scale = 1 / np.sqrt(curvature)
-    for i in range(len(gradient)):
-        vectors[slot, i] = scale * (vectors[_TRIAL, i] - vectors[_POINT, i])
-        vectors[slot + 1, i] = scale * (gradient[i] - vectors[_GRADIENT, i])
-    book[_STORED] += 1
-    book[_GAIN] = curvature / spread
+    def collect(self, stage: int, vectors: Floats) -> float:
+        """After stage 0: return the value, and put the gradient in row `MAP_GRADIENT`."""
+
+    def with_own_scratch(self) -> Self:
+        """A copy for another thread."""
 
 
-@kernel
-def _choose_direction(vectors: Floats, book: Floats, sizes: Floats, shares: Floats) -> None:
-    """The two-loop recursion. Stored pairs are scaled so that their product is 1."""
-    direction, stored = vectors[_DIRECTION], int(book[_STORED])
-    held = min(stored, _MEMORY)
-    for i in range(len(direction)):
-        direction[i] = -vectors[_GRADIENT, i]
-    for age in range(held):
-        slot = _PAST + 2 * ((stored - 1 - age) % _MEMORY)
-        shares[age] = _dot(vectors[slot], direction)
-        _combine(direction, direction, -shares[age], vectors[slot + 1])
-    for i in range(len(direction)):
-        direction[i] *= book[_GAIN] * sizes[i]
-    for age in range(held - 1, -1, -1):
-        slot = _PAST + 2 * ((stored - 1 - age) % _MEMORY)
-        excess = shares[age] - _dot(vectors[slot + 1], direction)
-        _combine(direction, direction, excess, vectors[slot])
-    book[_SLOPE] = _dot(vectors[_GRADIENT], direction)
-    book[_LENGTH] = 1
+class Descent(NamedTuple):
+    maps: Floats
+    """A start in each row, which is overwritten with the best map so far."""
+    results: Floats
+    """For each start, its value and its status."""
+    queue: Ints
+    """The next start that no thread has taken."""
+    vectors: Floats
+    progress: Floats
+    board: Ints
+    """Where threads meet to share an evaluation."""
 
-
-@kernel
-def _advance(
-    state: Floats,
-    ledger: Floats,
-    status: Ints,
-    members: Ints,
-    values: Floats,
-    gradients: Floats,
-    sizes: Floats,
-    limits: Floats,
-) -> None:
-    """Given the value and gradient at each trial point, accept it or not, and set the next."""
-    tolerance, floor, most_steps = limits[0], limits[1], limits[2]
-    shares = np.empty(_MEMORY)
-    for m in range(len(members)):
-        vectors, book, value = state[members[m]], ledger[members[m]], values[m]
-        gain, promised = book[_VALUE] - value, -book[_LENGTH] * book[_SLOPE]
-        outcome, turn = RUNNING, True
-        book[_STEPS] += 1
-        if book[_FRESH] or gain >= 1e-4 * promised:
-            if not book[_FRESH]:
-                _remember(vectors, book, gradients[m], sizes)
-                book[_QUIET] = book[_QUIET] + 1 if gain <= tolerance * value else 0
-            book[_VALUE], book[_FRESH], book[_FAILURES] = value, 0, 0
-            for i in range(len(sizes)):
-                vectors[_POINT, i], vectors[_GRADIENT, i] = vectors[_TRIAL, i], gradients[m, i]
-            if value <= floor:
-                outcome = EXACT
-            elif book[_QUIET] >= _QUIET_STEPS:
-                outcome = CONVERGED
-        else:
-            book[_FAILURES] += 1
-            if book[_FAILURES] >= 8 or promised <= 1e-2 * tolerance * value:
-                outcome = CONVERGED if book[_QUIET] else STALLED
-            elif book[_FAILURES] == 3:
-                book[_STORED], book[_GAIN] = 0, 1
-            else:
-                book[_LENGTH] *= min(0.5, max(0.1, 0.5 * promised / (promised - gain)))
-                turn = False
-        if turn:
-            _choose_direction(vectors, book, sizes, shares)
-        _combine(vectors[_TRIAL], vectors[_POINT], book[_LENGTH], vectors[_DIRECTION])
-        if outcome == RUNNING and book[_STEPS] >= most_steps:
-            outcome = OUT_OF_STEPS
-        status[members[m]] = outcome
-
-
-class Descent:
-    """Descends from each of `maps` until its value falls by less than `tolerance` of itself."""
-
-    def __init__(
-        self, objective: Objective, maps: Floats, tolerance: float, most_steps: int = 2000
-    ) -> None:
-        count, k, n = self._shape = maps.shape
-        self.objective = objective
-        self._sizes = np.tile(objective.step_sizes, k)
-        self._limits = np.array([tolerance, objective.floor, most_steps])
-        self._state = np.zeros((count, _PAST + 2 * _MEMORY, k * n))
-        self._ledger = np.zeros((count, 9))
-        self._ledger[:, _GAIN] = 1
-        self.status = np.zeros(count, np.int64)
-        self.restart(maps)
-
-    def restart(self, maps: Floats) -> None:
-        """Go on from other maps, or after the objective has changed, keeping the curvature."""
-        self._state[:, _POINT] = self._state[:, _TRIAL] = maps.reshape(len(maps), -1)
-        self._ledger[:, _FRESH] = 1
-        self._ledger[:, _QUIET] = self._ledger[:, _STEPS] = 0
-        self.status[:] = RUNNING
-        self._running = np.arange(len(maps))
-
-    def step(self) -> None:
-        """Evaluate the objective once for every start that is still running."""
-        members = self._running
-        trials = self._state[members, _TRIAL].reshape(-1, *self._shape[1:])
-        values, gradients = self.objective.evaluate(trials, members)
-        flat = gradients.reshape(len(members), -1)
-        _advance(
-            self._state, self._ledger, self.status, members, values, flat, self._sizes, self._limits
+    @classmethod
+    def of(cls, objective: Objective, maps: Floats, tolerance: float, most_steps: int) -> Self:
+        """From a stack of maps with one row per axis, until a step gains under `tolerance`."""
+        count, size = len(maps), len(objective.step_sizes)
+        descent = cls(
+            np.zeros((count, size)),
+            np.zeros((count, 2)),
+            np.zeros(1, np.int64),
+            *_scratch(size, tolerance, most_steps),
         )
-        self._running = (self.status == RUNNING).nonzero()[0]
+        descent.unpacked(objective)[:] = maps
+        return descent
 
-    def finish(self) -> Descent:
-        while not self.done:
-            self.step()
-        return self
+    def with_own_scratch(self) -> Descent:
+        limits = self.progress[:_STATUS].tolist()
+        return Descent(*self[:3], *_scratch(self.maps.shape[1], *limits))
 
-    @property
-    def done(self) -> bool:
-        return not len(self._running)
+    def unpacked(self, objective: Objective) -> Floats:
+        """A view of the maps, with one row per axis."""
+        k, width = objective.k, objective.width
+        return self.maps[:, : k * width].reshape(-1, k, width)[:, :, : objective.n]
 
-    @property
-    def maps(self) -> Floats:
-        """The best map so far from each start."""
-        return self._state[:, _POINT].reshape(self._shape).copy()
+    @subroutine
+    def reopen(self, keep_curvature: bool) -> None:
+        """Go on from the first map, after it or the objective has changed."""
+        self.queue[0] = 1
+        self.progress[_STATUS] = self.progress[_START] = self.progress[_STEPS] = 0
+        if not keep_curvature:
+            self.progress[_STORED], self.progress[_GAIN] = 0, 1
 
-    def map_of(self, start: int) -> Floats:
-        return self._state[start, _POINT].reshape(self._shape[1:]).copy()
 
-    @property
-    def values(self) -> Floats:
-        return self._ledger[:, _VALUE].copy()
+def _scratch(size: int, tolerance: float, most_steps: float) -> tuple[Floats, Floats, Ints]:
+    progress = np.zeros(_SHARES + _SLOTS)
+    progress[:_START] = tolerance, most_steps, CONVERGED
+    vectors = lanes.aligned_zeros((_PAST + 2 * _SLOTS) * size).reshape(-1, size)
+    return vectors, progress, np.zeros(5, np.int64)
 
-    @property
-    def steps(self) -> Ints:
-        return self._ledger[:, _STEPS].astype(int)
 
-    @property
-    def moved(self) -> bool:
-        """Whether the first start stands on the point that was last evaluated."""
-        return bool(self._ledger[0, _FAILURES] == 0)
+@subroutine
+def _accept(vectors: Floats, progress: Floats, sizes: Floats, remember: bool) -> None:
+    """Move to the trial, and keep the step and the change of gradient if they show curvature."""
+    size, slot = len(sizes), int(progress[_STORED]) % _SLOTS
+    curvatures = spreads = lanes.full(vectors, 0)
+    for i in range(0, size, 8):
+        trial = lanes.load(vectors, _TRIAL * size + i)
+        gradient = lanes.load(vectors, MAP_GRADIENT * size + i)
+        step = trial - lanes.load(vectors, _POINT * size + i)
+        change = gradient - lanes.load(vectors, _GRADIENT * size + i)
+        lanes.store(vectors, _POINT * size + i, trial)
+        lanes.store(vectors, _GRADIENT * size + i, gradient)
+        lanes.store(vectors, (_PAST + 2 * slot) * size + i, step)
+        lanes.store(vectors, (_PAST + 2 * slot + 1) * size + i, change)
+        curvatures += change * step
+        spreads += change * change * lanes.load(sizes, i)
+    curvature, spread = lanes.total(curvatures), lanes.total(spreads)
+    if remember and curvature > 1e-8 * spread and spread > 0:
+        progress[_CURVATURES + slot], progress[_GAIN] = 1 / curvature, curvature / spread
+        progress[_STORED] += 1
+    elif remember and progress[_GAIN] < 500:
+        # Leaving a saddle: stride out.
+        progress[_GAIN] *= 2
+
+
+@subroutine
+def _choose_direction(vectors: Floats, progress: Floats, sizes: Floats) -> None:
+    """The two-loop recursion. Each pass also takes the product that the next one needs."""
+    stored = int(progress[_STORED])
+    oldest = stored - _MEMORY if stored > _MEMORY else 0
+    source, factor, row = _GRADIENT, -2.0, _GRADIENT
+    for age in range(stored - 1, oldest - 1, -1):
+        slot = age % _SLOTS
+        product = combine(vectors, _DIRECTION, source, factor, row, _PAST + 2 * slot)
+        progress[_SHARES + slot] = share = product * progress[_CURVATURES + slot]
+        source, factor, row = _DIRECTION, -share, _PAST + 2 * slot + 1
+    size, gain = len(sizes), progress[_GAIN]
+    for i in range(0, size, 8):
+        own = lanes.load(vectors, source * size + i) + factor * lanes.load(vectors, row * size + i)
+        lanes.store(vectors, _DIRECTION * size + i, own * gain * lanes.load(sizes, i))
+    factor = 0.0
+    for age in range(oldest, stored):
+        slot = age % _SLOTS
+        product = combine(vectors, _DIRECTION, _DIRECTION, factor, row, _PAST + 2 * slot + 1)
+        factor = progress[_SHARES + slot] - product * progress[_CURVATURES + slot]
+        row = _PAST + 2 * slot
+    progress[_SLOPE] = combine(vectors, _DIRECTION, _DIRECTION, factor, row, _GRADIENT)
+    progress[_LENGTH] = 1
+
+
+@subroutine
+def _advance(vectors: Floats, progress: Floats, sizes: Floats, value: float, floor: float) -> bool:
+    """Accept the trial or not, given its value and gradient, and set the next. True if accepted."""
+    gain, promised = progress[_VALUE] - value, -progress[_LENGTH] * progress[_SLOPE]
+    negligible, moved = progress[_TOLERANCE] * value, progress[_LENGTH] > 0
+    accepted = turn = not moved or gain >= 1e-4 * promised
+    progress[_STEPS] += 1
+    if accepted:
+        _accept(vectors, progress, sizes, moved)
+        progress[_QUIET] = progress[_QUIET] + 1 if moved and gain <= negligible else 0
+        progress[_VALUE], progress[_FAILURES], status = value, 0, progress[_VERDICT]
+        if value <= floor:
+            status = EXACT
+        elif progress[_QUIET] >= _QUIET_STEPS:
+            status = CONVERGED
+        elif status == RUNNING and progress[_STEPS] >= progress[_MOST_STEPS]:
+            status = OUT_OF_STEPS
+        progress[_STATUS] = status
+    else:
+        progress[_FAILURES] += 1
+        if progress[_FAILURES] >= 8 or promised <= 1e-2 * negligible:
+            # One more evaluation, where it stands, leaves the objective describing this map.
+            progress[_VERDICT], progress[_LENGTH] = CONVERGED if progress[_QUIET] else STALLED, 0
+        elif progress[_FAILURES] == 3:
+            progress[_STORED], progress[_GAIN], turn = 0, 1, True
+        else:
+            least = 0.5 * promised / (promised - gain)
+            progress[_LENGTH] *= least if least > 0.1 else 0.1
+    if turn:
+        _choose_direction(vectors, progress, sizes)
+    combine(vectors, _TRIAL, _POINT, progress[_LENGTH], _DIRECTION, _POINT)
+    return accepted
+
+
+@subroutine
+def _take_blocks(objective: Objective, board: Ints, helping: bool) -> None:
+    """Sweep posted blocks: until all are finished or, for a helper, until the board closes."""
+    idle = 0
+    while True:
+        ticket, posted = lanes.atomic_load(board, _TAKEN), lanes.atomic_load(board, _POSTED)
+        if ticket < posted:
+            if lanes.atomic_replace(board, _TAKEN, ticket, ticket + 1):
+                objective.sweep(board[_STAGE], posted - 1 - ticket)
+                lanes.atomic_add(board, _FINISHED, 1)
+                idle = 0
+        elif helping:
+            idle += 1
+            if idle > _MOST_IDLE_TURNS or not lanes.atomic_load(board, _OPEN):
+                return
+        elif lanes.atomic_load(board, _FINISHED) == posted:
+            return
+
+
+@subroutine
+def _copy(source: Floats, row: int, target: Floats, to_row: int) -> None:
+    size = source.shape[1]
+    for i in range(0, size, 8):
+        lanes.store(target, to_row * size + i, lanes.load(source, row * size + i))
+
+
+@flat_kernel
+def descend(
+    descent: Descent, objective: Objective, constraints: Constraints | None, moves: int
+) -> bool:
+    """Make up to this many moves, and return whether every start is finished.
+
+    With no moves it only evaluates. The objective is left describing the last map that it reached.
+    """
+    vectors, progress, board = descent.vectors, descent.progress, descent.board
+    if moves == _HELPING:
+        _take_blocks(objective, board, True)
+        return False
+    while True:
+        if progress[_STATUS] != RUNNING:
+            progress[_START] = lanes.atomic_add(descent.queue, 0, 1)
+            if progress[_START] >= len(descent.maps):
+                return True
+            progress[_STATUS] = progress[_STEPS] = progress[_STORED] = 0
+            progress[_GAIN] = 1
+        start = int(progress[_START])
+        if progress[_STEPS] == 0:
+            _copy(descent.maps, start, vectors, _TRIAL)
+            progress[_LENGTH] = progress[_VERDICT] = 0
+        _copy(vectors, _TRIAL, vectors, MAP)
+        if constraints is not None:
+            constraints.restrict_map(vectors)
+        objective.begin(start, vectors)
+        value = 0.0
+        for stage in range(objective.stages - 1, -1, -1):
+            board[_STAGE] = stage
+            lanes.atomic_add(board, _POSTED, objective.blocks)
+            _take_blocks(objective, board, False)
+            value = objective.collect(stage, vectors)
+        if constraints is not None:
+            constraints.restrict_gradient(vectors)
+        moved = progress[_LENGTH] > 0
+        if _advance(vectors, progress, objective.step_sizes, value, objective.floor):
+            _copy(vectors, MAP, descent.maps, start)
+            descent.results[start, 0], descent.results[start, 1] = value, progress[_STATUS]
+            moves -= moved
+            if moves <= 0 and progress[_STATUS] == RUNNING:
+                return False
+
+
+def descend_on_all_cores(
+    descent: Descent, objective: Objective, constraints: Constraints | None, moves: int
+) -> bool:
+    """`descend`, with other threads sharing the blocks of each evaluation."""
+    if objective.blocks == 1:
+        return descend(descent, objective, constraints, moves)
+    try:
+        descent.board[_OPEN] = 1
+        helper = partial(descend, descent, objective, constraints, _HELPING)
+        start_helpers(helper, objective.blocks - 1)
+        return descend(descent, objective, constraints, moves)
+    finally:
+        descent.board[_OPEN] = 0
+
+
+def evaluate(objective: Objective, points: Floats) -> tuple[float, Floats]:
+    """The value and gradient of one map, both with a row per axis."""
+    descent = Descent.of(objective, points[None], 0, 1)
+    descend_on_all_cores(descent, objective, None, 0)
+    descent.maps[0] = descent.vectors[MAP_GRADIENT]
+    return float(descent.results[0, 0]), descent.unpacked(objective)[0]
+
+
+class Minima(NamedTuple):
+    """Where some starts came to."""
+
+    maps: Floats
+    """With one row per axis."""
+    values: Floats
+    statuses: Floats
+
+    def take(self, chosen: Any) -> Minima:
+        return Minima(self.maps[chosen], self.values[chosen], self.statuses[chosen])
+
+    def lowest_first(self) -> Minima:
+        return self.take(self.values.argsort(kind="stable"))
+
+    def __add__(self, other: Any) -> Minima:  # type: ignore[override]
+        return Minima(*map(np.concatenate, zip(self, other, strict=True)))
+
+
+def descending(
+    objective: Objective,
+    maps: Floats,
+    tolerance: float,
+    most_steps: int,
+    constraints: Constraints | None = None,
+    shown: Callable[[Floats], Floats] | None = None,
+) -> Work[Minima]:
+    """Descend from each of a stack of maps. Updates offer `shown` of the first map so far."""
+    descent = Descent.of(objective, maps, tolerance, most_steps)
+    workers = [(descent, objective, constraints)]
+    if objective.blocks < len(maps):
+        for _ in shares(len(maps), objective.cost * min(most_steps, 30) / 4)[1:]:
+            own = constraints and constraints.with_own_scratch()
+            workers.append((descent.with_own_scratch(), objective.with_own_scratch(), own))
+    moves, reached = max(1, int(_SLICE / objective.cost)), descent.unpacked(objective)
+    while not (
+        descend_on_all_cores(descent, objective, constraints, moves)
+        if len(workers) == 1
+        else all(run_all(lambda worker: descend(*worker, moves), workers))
+    ):
+        steps = descent.progress[_STEPS]
+        share = min(1.0, (descent.progress[_START] + steps / (steps + 30)) / len(maps))
+        # A copy of the map, since holding on to the descent would hold its objective too.
+        best = shown and partial(shown, reached[0].copy())
+        yield Update("Fitting" if shown else "Looking for a better map", float(share), best)
+    return Minima(reached, descent.results[:, 0], descent.results[:, 1])
+
+
+def tolerance_for(n: int) -> float:
+    """The gain per step, as a share of stress squared, below which n objects have converged."""
+    return 1e-10 if n <= 60 else 1e-7 if n <= 500 else 2e-5

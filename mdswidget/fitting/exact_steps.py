@@ -10,7 +10,7 @@ import numpy as np
 from mdswidget.arrays import Bools, Floats, Ints, pieces
 from mdswidget.compute import run_all
 from mdswidget.fitting.curve import Steps
-from mdswidget.fitting.monotone_kernels import pool
+from mdswidget.fitting.monotone import pool
 from mdswidget.geometry.pairs import WeightedPairs
 from mdswidget.geometry.ranking import listed_distances
 

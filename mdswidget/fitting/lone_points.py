@@ -1,89 +1,102 @@
 """Where single points fit best on a map that stays as it is."""
 
+from typing import NamedTuple, Self
+
 import numpy as np
 
-from mdswidget.arrays import Floats, Ints
-from mdswidget.compute import kernel
-from mdswidget.fitting.descent import Descent
-
-_TINY = np.float32(1e-30)
-
-
-@kernel
-def lone_stress(
-    anchors: Floats,
-    targets: Floats,
-    weights: Floats,
-    members: Ints,
-    positions: Floats,
-    values: Floats,
-    gradients: Floats,
-) -> None:
-    """Σw(d − t)² / 2 and its gradient for a point at each position.
-
-    `members` says which row of `targets` and `weights` each position is measured against.
-    """
-    k, n = anchors.shape
-    real = anchors.dtype.type
-    pulls, ones = np.empty(n, anchors.dtype), np.ones(n, anchors.dtype)
-    for p in range(len(members)):
-        wanted = targets[members[p]]
-        weight = weights[members[p]] if len(weights) else ones
-        for j in range(n):
-            pulls[j] = _TINY
-        for axis in range(k):
-            along, own = anchors[axis], real(positions[p, axis])
-            for j in range(n):
-                pulls[j] += (own - along[j]) * (own - along[j])
-        total = real(0)
-        for j in range(n):
-            inverse = real(1) / np.sqrt(pulls[j])
-            error = pulls[j] * inverse - wanted[j]
-            total += weight[j] * error * error
-            pulls[j] = weight[j] * error * inverse
-        values[p] = total / 2
-        for axis in range(k):
-            along, own = anchors[axis], real(positions[p, axis])
-            total = real(0)
-            for j in range(n):
-                total += pulls[j] * (own - along[j])
-            gradients[p, axis] = total
+from mdswidget.arrays import Floats
+from mdswidget.compute import lanes, subroutine
+from mdswidget.fitting.descent import Descent, descend
+from mdswidget.fitting.stress import TINY
+from mdswidget.fitting.vectors import MAP, MAP_GRADIENT
 
 
-class LoneStress:
-    """An objective whose every start is one point, with its own row of target distances."""
+class LoneStress(NamedTuple):
+    """Σw(d − t)² / 2 as an objective whose every start is one point, with its own row of t."""
 
-    floor = 0.0
+    k: int
+    count: int
+    """Of the anchors. The arrays below have a padded column for each."""
+    anchors: Floats
+    targets: Floats
+    weights: Floats
+    """Empty when all are 1."""
+    step_sizes: Floats
+    pulls: Floats
+    start: Floats
+    n: int = 1
+    width: int = 1
+    stages: int = 1
+    blocks: int = 0
+    cost: float = 0.0
+    floor: float = 0.0
 
-    def __init__(self, anchors: Floats, targets: Floats, weights: Floats | None) -> None:
-        self.anchors = np.ascontiguousarray(anchors, targets.dtype)
-        self.targets = targets
-        self.weights = np.empty((0, 0), targets.dtype)
-        if weights is not None:
-            # Each point's weights average 1, so that one step size suits them all.
-            self.weights = (weights / weights.mean(axis=1, keepdims=True)).astype(targets.dtype)
-        self.step_sizes: Floats = np.array([1.5 / anchors.shape[1]])
+    @classmethod
+    def of(cls, anchors: Floats, targets: Floats, weights: Floats | None) -> Self:
+        k, count = anchors.shape
 
-    def evaluate(self, maps: Floats, members: Ints) -> tuple[Floats, Floats]:
-        positions = maps.reshape(len(maps), -1)
-        values, gradients = np.empty(len(maps)), np.empty(positions.shape)
-        lone_stress(self.anchors, self.targets, self.weights, members, positions, values, gradients)
-        return values, gradients
+        def padded(rows: Floats) -> Floats:
+            room = np.zeros((len(rows), lanes.padded(count)), targets.dtype)
+            room[:, :count] = rows
+            return room
+
+        # Each point's weights average 1, so that one step size suits them all.
+        shares = targets[:0] if weights is None else weights / weights.mean(axis=1, keepdims=True)
+        arrays = padded(anchors), padded(targets), padded(shares)
+        step_sizes = np.full(-(-k // 8) * 8, 1.5 / count)
+        return cls(k, count, *arrays, step_sizes, np.zeros_like(arrays[0][0]), np.zeros(1))
+
+    def with_own_scratch(self) -> Self:
+        return self._replace(pulls=self.pulls.copy(), start=self.start.copy())
+
+    @subroutine
+    def begin(self, start: int, vectors: Floats) -> None:
+        self.start[0] = start
+
+    @subroutine
+    def sweep(self, stage: int, block: int) -> None:
+        """One point is too little work to share."""
+
+    @subroutine
+    def collect(self, stage: int, vectors: Floats) -> float:
+        anchors, width = self.anchors, len(self.pulls)
+        step, zero, row = lanes.count(anchors), lanes.full(anchors, 0), int(self.start[0]) * width
+        squares = zero
+        for j in range(0, width, step):
+            square = zero + TINY
+            for axis in range(self.k):
+                gap = vectors[MAP, axis] - lanes.load(anchors, axis * width + j)
+                square += gap * gap
+            inverse = 1 / lanes.sqrt(square)
+            error = square * inverse - lanes.load(self.targets, row + j)
+            w = lanes.load(self.weights, row + j) if len(self.weights) else zero + 1
+            pull = lanes.keep(w, 0, self.count - j if j < self.count else 0) * error
+            squares += pull * error
+            lanes.store(self.pulls, j, pull * inverse)
+        for axis in range(self.k):
+            force, own = zero, vectors[MAP, axis]
+            for j in range(0, width, step):
+                force += lanes.load(self.pulls, j) * (own - lanes.load(anchors, axis * width + j))
+            vectors[MAP_GRADIENT, axis] = lanes.total(force)
+        return float(lanes.total(squares)) / 2
 
     def costs(self, reach: Floats) -> Floats:
         """Each point's stress at each candidate, less a constant of the point.
 
         `reach` has the candidates' distances to the anchors. One product tries them all.
         """
-        if not len(self.weights):
-            return (reach * reach).sum(axis=1) - 2 * (self.targets @ reach.T)
-        return self.weights @ (reach * reach).T - 2 * ((self.weights * self.targets) @ reach.T)
+        targets, weights = self.targets[:, : self.count], self.weights[:, : self.count]
+        if not len(weights):
+            return (reach * reach).sum(axis=1) - 2 * (targets @ reach.T)
+        return weights @ (reach * reach).T - 2 * ((weights * targets) @ reach.T)
 
     def descend(
         self, positions: Floats, tolerance: float, most_steps: int
     ) -> tuple[Floats, Floats]:
-        descent = Descent(self, positions[:, :, None], tolerance, most_steps).finish()
-        return descent.maps[:, :, 0], descent.values
+        """Where each point comes to from its position, and its value there."""
+        descent = Descent.of(self, positions[:, :, None], tolerance, most_steps)
+        descend(descent, self, None, len(positions) * most_steps)
+        return descent.maps[:, : self.k], descent.results[:, 0]
 
 
 def spread_candidates(anchors: Floats, count: int) -> tuple[Floats, Floats]:

@@ -1,151 +1,198 @@
-"""Stress as an objective for the descent, with disparities by monotone regression."""
+"""Disparities by monotone regression of the map's distances on the order of the dissimilarities.
 
-from collections.abc import Callable
+Pairs are tallied into cells, and adjacent cells that violate the order are pooled. Few pairs get a
+cell each, which is exact. Many share the cells of some thousand bins, and are never sorted.
+"""
+
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from mdswidget.arrays import Floats, Ints, frozen, pair_index
-from mdswidget.compute import run_all
-from mdswidget.fitting.curve import Curve, Steps
-from mdswidget.fitting.monotone_kernels import (
-    clip_to_bins,
-    regress_cells,
-    regress_ranked,
-    tally_cells,
-)
-from mdswidget.fitting.stress import Block, ScaleFreeStress
+from mdswidget.arrays import Bools, Floats, Ints
+from mdswidget.compute import flat_kernel, inlined, lanes, subroutine
+from mdswidget.compute.lanes import with_margins, within_margins
 from mdswidget.geometry.alignment import distances_between
 from mdswidget.geometry.pairs import WeightedPairs, rows_of
 
+MOST_RANKED = 20_000
 _MOST_CELLS = 256
+# The cells of a bin of ties span distances up to this, four times the typical one.
+_REACH = 2.0
 
 
-def _unit_lines(count: int) -> Floats:
-    lines = np.zeros((count, 2))
-    lines[:, 1] = 1
-    return lines
+@subroutine
+def _pool(sums: Floats, masses: Floats, stops: Ints) -> int:
+    top = 0
+    for p in range(len(sums)):
+        total, mass = sums[p], masses[p]
+        while top > 0 and sums[np.uint64(top - 1)] * mass >= total * masses[np.uint64(top - 1)]:
+            top -= 1
+            total += sums[np.uint64(top)]
+            mass += masses[np.uint64(top)]
+        at = np.uint64(top)
+        sums[at], masses[at], stops[at] = total, mass, p + 1
+        top += 1
+    return top
 
 
-class RankedStress(ScaleFreeStress):
-    """Exact, for up to some thousands of pairs."""
+@flat_kernel
+def pool(sums: Floats, masses: Floats, stops: Ints) -> int:
+    """Pool adjacent violators, in place, and return how many blocks are left.
 
-    cost = 12.0
-
-    def __init__(self, pairs: WeightedPairs, primary: bool) -> None:
-        super().__init__(pairs)
-        self.blocks = [(0, pairs.n, slice(0, pairs.count))]
-        self._primary = primary
-        self._order = pair_index(pairs.n, *pairs.ranking.ends.T)
-        self._orders = np.empty((0, len(self._order)), np.int64)
-
-    def evaluate(self, maps: Floats, members: Ints) -> tuple[Floats, Floats]:
-        self._make_room(int(members[-1]) + 1)
-        return super().evaluate(maps, members)
-
-    def _make_room(self, starts: int) -> None:
-        """Each start keeps its own order of the ties from step to step."""
-        if starts > len(self._orders):
-            self._orders = np.tile(self._order, (starts, 1))
-
-    def _regress(
-        self, maps: Floats, members: Ints
-    ) -> tuple[Callable[[Block], Floats], Floats, Floats]:
-        self._make_room(1)
-        distances = self._distances(maps, self.blocks[0])
-        fitted, sums = np.zeros(distances.shape, distances.dtype), np.empty((len(maps), 2))
-        orders = self._orders[members]
-        tied = self.pairs.ranking.tied
-        regress_ranked(distances, self.weights, tied, self._primary, orders, fitted, sums)
-        self._orders[members] = orders
-        self._last = orders[0], fitted[0]
-        return lambda _: frozen(fitted), _unit_lines(len(maps)), sums[:, 0] / sums[:, 1]
-
-    def _target_rows(self, points: Floats, rows: Ints) -> Floats:
-        return rows_of(self._last[1], self.pairs.n, rows)
-
-    def _curve(self) -> Curve:
-        order, fitted = self._last
-        levels, values = fitted[order], self.pairs.values[order]
-        begins = np.flatnonzero(np.diff(levels, prepend=-1))
-        ends = np.append(begins[1:], len(levels)) - 1
-        return Steps(values[begins], values[ends], levels[begins].astype(float) * self.pairs.unit)
+    Items come as weighted sums and weights. Block b ends before item `stops[b]`.
+    """
+    return _pool(sums, masses, stops)
 
 
-class BinnedStress(ScaleFreeStress):
-    """Regresses on bins of dissimilarity, and so never sorts."""
+class Monotone(NamedTuple):
+    """A model for `Stress`, with the methods of `Ratio`."""
 
-    cost = 6.0
+    codes: Ints
+    """Each pair's bin, with margins."""
+    spans: Floats
+    """Each bin's least and greatest dissimilarity."""
+    grid: Floats
+    """Each bin's first cell and number of cells. Empty when every bin is one cell.
 
-    def __init__(self, pairs: WeightedPairs, primary: bool) -> None:
-        super().__init__(pairs)
-        self._bins = bins = pairs.bins
-        self._loose = primary and bool(bins.ties.any())
-        sizes = np.where(primary & (bins.ties > 0), np.clip(2 * bins.ties**0.5, 0, _MOST_CELLS), 1)
-        sizes = sizes.astype(np.int64)
-        self._firsts = np.append(0, np.cumsum(sizes)) if self._loose else np.empty(0, np.int64)
-        self._bin_of = np.repeat(np.arange(bins.count), sizes)
-        if not self._loose:
-            self._masses = np.sum(run_all(self._weigh, self.blocks), axis=0)
+    A large bin of primary ties has cells by distance, which puts it in order without a sort.
+    """
+    bin_of: Ints
+    """For each cell."""
+    tied: Bools
+    """Whether a place in `order` may swap with the one before. Empty when none may."""
+    order: Ints
+    """The cells by dissimilarity, and primary ties by distance."""
+    cells: Floats
+    """For each block of pairs, each cell's Σwd and Σw."""
+    pooled: Floats
+    """The same two for each step."""
+    stops: Ints
+    """Where each step ends in `order`. The last entry is the number of steps."""
+    bounds: Floats
+    """Each bin's least and greatest disparity."""
 
-    def _weigh(self, block: Block) -> Floats:
-        """Each bin's weight, as the tally of a map whose distances are all 1."""
-        codes, cells = self._bins.codes[block[2]], np.zeros((1, 2, self._bins.count + 1))
-        ones = np.ones((1, len(codes)), self.pairs.precision)
-        tally_cells(ones, self.weights[block[2]], codes, self._firsts, np.zeros(1), cells)
-        return cells[0, 0]
+    @classmethod
+    def of(cls, pairs: WeightedPairs, primary: bool, exact: bool, blocks: int) -> Self:
+        fixed = _by_rank(pairs, primary) if exact else _by_bin(pairs, primary)
+        return cls(*fixed, *_scratch(fixed, blocks, pairs.precision))
 
-    def _regress(
-        self, maps: Floats, members: Ints
-    ) -> tuple[Callable[[Block], Floats], Floats, Floats]:
-        count, codes = len(maps), self._bins.codes
-        # The cells span three times the typical distance; rare longer ones share the last.
-        reach = np.zeros(count)
-        if self._loose:
-            n, totals = self.pairs.n, maps.sum(axis=2)
-            spread = np.einsum("skn,skn->s", maps, maps) - np.vecdot(totals, totals) / n
-            reach = 1 / np.sqrt(18 / n * spread)
+    def with_own_scratch(self) -> Monotone:
+        scratch = _scratch(self, len(self.cells), self.bounds.dtype)
+        return Monotone(*self[:5], self.order.copy(), *scratch)
 
-        def tally(block: Block) -> Floats:
-            cells, part = np.zeros((count, 2, len(self._bin_of) + 1)), block[2]
-            distances = self._distances(maps, block)
-            tally_cells(distances, self.weights[part], codes[part], self._firsts, reach, cells)
-            return cells
+    def rows(self, points: Floats, rows: Ints) -> Floats:
+        codes = rows_of(within_margins(self.codes), points.shape[1], rows)
+        block = self.bounds[:, 0].take(codes)
+        if len(self.grid):
+            distances = distances_between(points.T[rows], points.T)
+            np.clip(distances, block, self.bounds[:, 1].take(codes), out=block, casting="same_kind")
+        return block
 
-        cells, *others = run_all(tally, self.blocks)
-        for more in others:
-            cells += more
-        if not self._loose:
-            cells[:, 1] = self._masses
-        bounds = np.empty((count, self._bins.count, 2), self.pairs.precision)
-        explained = np.empty(count)
-        regress_cells(cells, self._bin_of, bounds, explained)
-        self._bounds = bounds[0]
+    @inlined
+    def tallies(self, stage: int) -> bool:
+        return stage > 0
 
-        def targets(block: Block) -> Floats:
-            own = codes[block[2]]
-            found = (
-                self._distances(maps, block)
-                if self._loose
-                else np.empty((count, len(own)), bounds.dtype)
-            )
-            clip_to_bins(found, own, bounds, self._loose)
-            return frozen(found)
+    @inlined
+    def tally(self, block: int, at: int, distances: Any, weights: Any) -> Any:
+        if len(self.grid):
+            first, count = lanes.look_up(self.grid, self.codes, at)
+            cell = first + count * lanes.minimum(distances * (1 / _REACH), 0.999)
+            lanes.tally(self.cells[block], weights * distances, weights, cell, 0)
+        else:
+            lanes.tally(self.cells[block], weights * distances, weights, self.codes, at)
+        return weights
 
-        return targets, _unit_lines(count), explained / cells[:, 0, -1]
+    @subroutine
+    def regress(self, total: float, cross: float) -> float:
+        cells, order, sums, masses = self.cells, self.order, self.pooled[0], self.pooled[1]
+        size, zero = 2 * cells.shape[1], lanes.full(cells, 0)
+        for block in range(1, len(cells)):
+            for at in range(0, size, 8):
+                lanes.add_to(cells, at, lanes.load(cells, block * size + at))
+                lanes.store(cells, block * size + at, zero)
+        for p in range(len(order)):
+            cell, q = order[p], np.uint64(p)
+            own, mass = cells[0, cell, 0], cells[0, cell, 1]
+            # An insertion sort, which has little to do when the map has moved little.
+            while len(self.tied) and self.tied[q]:
+                before = q - np.uint64(1)
+                excess = sums[before] * mass - own * masses[before]
+                if excess < 0 or (excess == 0 and order[before] < cell):
+                    break
+                order[q], sums[q], masses[q] = order[before], sums[before], masses[before]
+                q = before
+            order[q], sums[q], masses[q] = cell, own, mass
+        for at in range(0, size, 8):
+            lanes.store(cells, at, zero)
+        self.stops[len(order)] = count = _pool(sums, masses, self.stops)
+        explained, begin, previous = 0.0, 0, -1
+        for step in range(count):
+            level = sums[step] / masses[step]
+            explained += level * sums[step]
+            for p in range(begin, self.stops[step]):
+                own_bin = self.bin_of[order[np.uint64(p)]]
+                self.bounds[own_bin, 1] = level
+                if own_bin != previous:
+                    self.bounds[own_bin, 0], previous = level, own_bin
+            begin = self.stops[step]
+        return explained
 
-    def _target_rows(self, points: Floats, rows: Ints) -> Floats:
-        codes = rows_of(self._bins.codes, self.pairs.n, rows)
-        found = np.empty(codes.shape, self._bounds.dtype)
-        if self._loose:
-            found[:] = distances_between(points.T[rows], points.T)
-        clip_to_bins(found.reshape(1, -1), codes.ravel(), self._bounds[None], self._loose)
-        return found
+    @inlined
+    def disparities(self, at: int, distances: Any) -> Any:
+        least, most = lanes.look_up(self.bounds, self.codes, at)
+        return lanes.minimum(lanes.maximum(distances, least), most)
 
-    def _curve(self) -> Curve:
-        least, most = self.pairs.extent
-        lows = np.clip(self._bins.lows, least, most)
-        highs = np.maximum(lows, np.nextafter(np.append(lows[1:], most), -np.inf))
-        levels = self._bounds.astype(float).ravel() * self.pairs.unit
-        firsts, lasts = np.repeat(lows, 2), np.column_stack([lows, highs]).ravel()
-        begins = np.flatnonzero(np.diff(levels, prepend=-1))
-        return Steps(firsts[begins], lasts[np.append(begins[1:], len(levels)) - 1], levels[begins])
+    @subroutine
+    def describe(self, raw: float, cross: float, size: float, curve: Floats) -> float:
+        curve[0] = count = self.stops[len(self.order)]
+        begin = 0
+        for step in range(count):
+            curve[3 * step + 1] = self.spans[self.bin_of[self.order[begin]], 0]
+            begin = self.stops[step]
+            curve[3 * step + 2] = self.spans[self.bin_of[self.order[begin - 1]], 1]
+            curve[3 * step + 3] = self.pooled[0, step] / self.pooled[1, step]
+        return raw / (raw + size)
+
+
+type _Fixed = tuple[Ints, Floats, Floats, Ints, Bools, Ints]
+
+
+def _scratch(fixed: Any, blocks: int, precision: Any) -> tuple[Floats, Floats, Ints, Floats]:
+    spans, cells, places = fixed[1], lanes.padded(len(fixed[3])), len(fixed[5])
+    return (
+        np.zeros((blocks, cells, 2)),
+        np.zeros((2, places)),
+        np.zeros(places + 1, np.int64),
+        np.zeros(spans.shape, precision),
+    )
+
+
+def _by_rank(pairs: WeightedPairs, primary: bool) -> _Fixed:
+    """A bin for each pair or, under secondary ties, for each value."""
+    order = pairs.order
+    values = pairs.values[order]
+    tied = np.zeros(len(order), bool)
+    np.equal(values[1:], values[:-1], out=tied[1:])
+    ranks = np.arange(len(order), dtype=np.uint16)
+    codes = with_margins(pairs.count, np.uint16)
+    if primary:
+        within_margins(codes)[order] = ranks
+    else:
+        within_margins(codes)[order] = np.cumsum(~tied) - 1
+        values = values[~tied]
+        ranks = ranks[: len(values)]
+    tied = tied if primary and tied.any() else tied[:0]
+    spans, grid = values.repeat(2).reshape(-1, 2), np.zeros((0, 2), pairs.precision)
+    return codes, spans, grid, ranks, tied, ranks.copy()
+
+
+def _by_bin(pairs: WeightedPairs, primary: bool) -> _Fixed:
+    bins, (least, most) = pairs.bins, pairs.extent
+    lows = np.clip(bins.lows, least, most)
+    highs = np.maximum(lows, np.nextafter(np.append(lows[1:], most), -np.inf))
+    sizes = np.clip(2 * primary * bins.ties**0.5, 1, _MOST_CELLS).astype(int)
+    grid = np.column_stack([np.cumsum(sizes) - sizes, sizes]).astype(pairs.precision)
+    bin_of = np.arange(bins.count, dtype=np.uint16).repeat(sizes)
+    grid, order = grid[: len(grid) * (len(bin_of) > bins.count)], np.arange(len(bin_of))
+    spans = np.column_stack([lows, highs])
+    return bins.codes, spans, grid, bin_of, np.zeros(0, bool), order.astype(np.uint16)

@@ -1,84 +1,61 @@
 """The stress of one problem over all maps, and the two ways down it: roughly, and to the end."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 
 import numpy as np
 
-from mdswidget.arrays import Floats, pieces
+from mdswidget.arrays import Floats
 from mdswidget.fitting import starts
-from mdswidget.fitting.constraints import Constrained, Together
-from mdswidget.fitting.descent import Descent, Objective
-from mdswidget.fitting.objectives import MOST_RANKED, SMALL, stress_objective, tolerance_for
+from mdswidget.fitting.constraints import twins_of
+from mdswidget.fitting.descent import Minima, descending, tolerance_for
+from mdswidget.fitting.monotone import MOST_RANKED
 from mdswidget.fitting.problem import Problem
 from mdswidget.fitting.relocation import relocated
 from mdswidget.fitting.scores import score
-from mdswidget.fitting.stress import RatioStress, Stress
-from mdswidget.tasks import Update, Work, staged
+from mdswidget.fitting.stress import Stress, rank_objective, stress_objective
+from mdswidget.tasks import Work, staged
 
-# Pairs in a batch of starts: enough to hide Python's overhead, few enough to stay cached.
-_BATCH_PAIRS = 500_000
+_SMALL = 60
 _ROUGH_TOLERANCE = 1e-4
-
-
-@dataclass(frozen=True, eq=False)
-class LocalMinimum:
-    points: Floats
-    value: float
-    status: int
-
-
-def lowest_first(local_minima: list[LocalMinimum]) -> list[LocalMinimum]:
-    return sorted(local_minima, key=lambda ending: ending.value)
 
 
 class MultiStart:
     """Maps here have one row per axis, and are in multiples of the pairs' unit."""
 
-    def __init__(self, problem: Problem) -> None:
-        self.problem = problem
-        self.pairs = pairs = problem.pairs
-        self.model = problem.method.model
-        self.small = pairs.n <= SMALL
-        self.margin = 1e-8 if self.small else 2e-5
-        """A value must be lower by this share to count as lower, and not as rounding."""
-        self.random = np.random.default_rng(problem.settings.random_state)
-        self.watched = True
+    def __init__(self, problem: Problem, watched: bool = False) -> None:
+        self.problem, self.pairs, self.k = problem, problem.pairs, problem.k
+        self.model, self.ties = problem.method.model, problem.settings.ties
+        self.small = self.pairs.n <= _SMALL
+        """Whether whole starts are cheaper than searching point by point."""
+        self.watched = watched
         """Whether onlookers are shown the first map of each descent."""
-        originals = problem.subset.direct.originals
-        self._twins = None if originals is None else Together(originals)
+        self._twins = twins_of(problem.subset.direct, self.k)
+
+    @cached_property
+    def random(self) -> np.random.Generator:
+        return np.random.default_rng(self.problem.settings.random_state)
 
     @cached_property
     def exact(self) -> Stress:
-        return stress_objective(self.pairs, self.model, self.problem.settings.ties)
+        return stress_objective(self.pairs, self.k, self.model, self.ties)
 
     @cached_property
     def rough(self) -> Stress:
         """Quicker, and good enough to tell one minimum from another."""
         # Few objects in many dimensions are free to exploit the order within a bin.
-        most_ranked = 200 if self.problem.k <= 2 else 2000
+        most_ranked = 200 if self.k <= 2 else 2000
         if self.model != "ordinal" or not most_ranked < self.pairs.count <= MOST_RANKED:
             return self.exact
-        return stress_objective(self.pairs, self.model, self.problem.settings.ties, most_ranked)
+        return stress_objective(self.pairs, self.k, self.model, self.ties, most_ranked)
 
     def coordinates(self, points: Floats) -> Floats:
         """In the input's units. A model that is blind to size gets that of the data."""
         if self.model != "ratio":
             points = starts.sized(points) * (2 * self.pairs.typical)
-        return points.T * self.pairs.unit
-
-    def batches(self, count: int) -> list[slice]:
-        return pieces(count, max(1, _BATCH_PAIRS // self.pairs.count))
+        return points.mT * self.pairs.unit
 
     def random_maps(self, count: int) -> Floats:
-        return starts.random_maps(self.random, count, self.problem.k, self.problem.subset.places)
-
-    def loosened(self, points: Floats) -> Floats:
-        return starts.loosened(points, self.problem.subset.places)
-
-    def value_of(self, points: Floats) -> float:
-        return float(self.exact.evaluate(points[None], np.zeros(1, int))[0][0])
+        return starts.random_maps(self.random, count, self.k, self.problem.subset.places)
 
     def fits_exactly(self, points: Floats) -> bool:
         """Whether a start fits as it is, in which case a descent could only add rounding."""
@@ -90,52 +67,33 @@ class MultiStart:
             return False
         return score(self.pairs, points.T, "ratio").stress < 1e-7
 
-    def approach(self, maps: Floats, warm_up: bool = True) -> Work[list[LocalMinimum]]:
+    def approach(self, maps: Floats, warm_up: bool = True) -> Work[Minima]:
         """Descend far enough to tell which minimum each map is in."""
-        k = self.problem.k
-        most_steps = 25 * k if self.small else 150
+        most_steps = 25 * self.k if self.small else 150
         # A ratio fit to the ranks gets most of the way at a fraction of the cost. Among few
         # objects it also narrows the choice of minima, which only the plane can afford.
-        if warm_up and self.model != "ratio" and (k == 2 or self.pairs.n > 200):
+        if warm_up and self.model != "ratio" and (self.k == 2 or self.pairs.n > 200):
             maps = yield from staged(self._warm_up(maps), 0, 0.2)
             most_steps = 30 if self.small else most_steps
         work = self._descend(self.rough, maps, _ROUGH_TOLERANCE, most_steps)
         return (yield from staged(work, 0.2, 1))
 
     def _warm_up(self, maps: Floats) -> Work[Floats]:
-        objective = RatioStress(self.pairs.by_rank())
-        warmed = yield from self._descend(objective, maps, 2e-3, 8 if self.small else 30)
+        objective = rank_objective(self.pairs, self.k)
+        maps = (yield from self._descend(objective, maps, 2e-3, 8 if self.small else 30)).maps
         if self.pairs.n > 1000:
             # Points on the wrong side would otherwise cross one by one, in the costly stage.
-            moved = []
-            for ending in warmed:
-                moved.append((yield from relocated(objective, ending.points))[0])
-            warmed = yield from self._descend(objective, np.array(moved), 2e-3, 10)
-        return np.array([ending.points for ending in warmed])
+            for points in maps:
+                points[:], _ = yield from relocated(self.pairs, objective, points)
+            maps = (yield from self._descend(objective, maps, 2e-3, 10)).maps
+        return maps
 
-    def finish(
-        self, maps: Sequence[Floats] | Floats, least_tolerance: float = 0
-    ) -> Work[list[LocalMinimum]]:
-        tolerance, local_minima = max(least_tolerance, tolerance_for(self.pairs.n)), []
-        for batch in self.batches(len(maps)):
-            work = self._descend(self.exact, np.array(maps[batch]), tolerance, 1000)
-            local_minima += yield from staged(work, batch.start / len(maps), batch.stop / len(maps))
-        return local_minima
+    def finish(self, maps: Floats, least_tolerance: float = 0) -> Work[Minima]:
+        tolerance = max(least_tolerance, tolerance_for(self.pairs.n))
+        return self._descend(self.exact, maps, tolerance, 1000)
 
     def _descend(
-        self, objective: Objective, maps: Floats, tolerance: float, most_steps: int
-    ) -> Work[list[LocalMinimum]]:
-        if twins := self._twins:
-            objective, maps = Constrained(objective, twins), twins.allowed(maps)
-        descent = Descent(objective, maps, tolerance, most_steps)
-        activity, steps = "Fitting" if self.watched else "Looking for a better map", 0
-        while not descent.done:
-            descent.step()
-            steps += 1
-            # A copy of the map, since holding on to the descent would hold its objective too.
-            shown = partial(self.coordinates, descent.map_of(0)) if self.watched else None
-            yield Update(activity, steps / (steps + 30), shown)
-        ended = twins.allowed(descent.maps) if twins else descent.maps
-        return list(
-            map(LocalMinimum, ended, descent.values.tolist(), descent.status.tolist(), strict=False)
-        )
+        self, objective: Stress, maps: Floats, tolerance: float, most_steps: int
+    ) -> Work[Minima]:
+        shown = self.coordinates if self.watched else None
+        return descending(objective, maps, tolerance, most_steps, self._twins, shown)

@@ -121,7 +121,7 @@ class Placer:
         factor = 1 / ((1 - self._score.stress**2) * self._unit)
         targets = np.empty(block.shape, pairs.precision)
         np.multiply(self._score.curve.predict(block), factor, out=targets, casting="same_kind")
-        lone = LoneStress(self._points, targets, weights)
+        lone = LoneStress.of(self._points, targets, weights)
         first = self._candidates[lone.costs(self._reach).argmin(axis=1)]
         # Off the anchor that it stands on, where the gradient would be undefined.
         limits = (1e-4, 12) if self.problem.has_landmarks else (1e-10, 200)

@@ -3,19 +3,20 @@
 import numpy as np
 
 from mdswidget.arrays import Floats
+from mdswidget.fitting.descent import evaluate
 from mdswidget.fitting.lone_points import LoneStress, spread_candidates
 from mdswidget.fitting.stress import Stress
-from mdswidget.geometry.pairs import row_batches, rows_of
+from mdswidget.geometry.pairs import WeightedPairs, row_batches, rows_of
 from mdswidget.tasks import Work, in_waves
 
 _CANDIDATES = 48
 _BATCHES_A_SLICE = 16
 
 
-def relocated(objective: Stress, points: Floats) -> Work[tuple[Floats, int]]:
+def relocated(pairs: WeightedPairs, objective: Stress, points: Floats) -> Work[tuple[Floats, int]]:
     """The map with each point at the best place found for it alone, and how many have moved."""
-    pairs, n = objective.pairs, objective.pairs.n
-    goals = objective.goals(points)
+    n = pairs.n
+    evaluate(objective, points)
     candidates, reach = spread_candidates(points, _CANDIDATES)
     # Nearer than this, a candidate would only lead the point back to where it is.
     near = 0.5 * np.sqrt(points.var(axis=1).sum())
@@ -23,13 +24,13 @@ def relocated(objective: Stress, points: Floats) -> Work[tuple[Floats, int]]:
 
     def over(batch: slice) -> int:
         rows = np.arange(n)[batch]
-        weights = rows_of(objective.weights, n, rows) if len(objective.weights) else None
-        lone = LoneStress(points, goals(rows), weights)
+        weights = None if pairs.weights is None else rows_of(pairs.weights, n, rows)
+        lone = LoneStress.of(points, objective.goals(points, rows), weights)
         away = reach.T[rows]
         # A point is no anchor for itself: its own term, d², comes off again.
         own = float(weights is None)
         costs = np.where(away > near, lone.costs(reach) - own * away * away, np.inf)
-        here, _ = lone.evaluate(moved[rows], np.arange(len(rows)))
+        _, here = lone.descend(moved[rows], 0, 1)
         there, values = lone.descend(candidates[costs.argmin(axis=1)], 1e-3, 5)
         jumps = ((there - moved[rows]) ** 2).sum(axis=1)
         better = (values - own * jumps / 2 < here) & (jumps > (near / 4) ** 2)

@@ -7,9 +7,11 @@ import numpy as np
 from mdswidget.arrays import Floats
 from mdswidget.compute import run_all
 from mdswidget.fitting.curve import Curve, Line, least_squares, moments_of
+from mdswidget.fitting.descent import descending
 from mdswidget.fitting.exact_steps import fit_steps
-from mdswidget.fitting.objectives import stress_objective
+from mdswidget.fitting.stress import stress_objective
 from mdswidget.geometry.pairs import WeightedPairs, power_of_two_above
+from mdswidget.tasks import finish
 
 MODELS = ("ratio", "interval", "ordinal")
 # Kruskal's words, each up to a value of formula 1.
@@ -97,6 +99,7 @@ def point_shares(pairs: WeightedPairs, coordinates: Floats, curve: Curve) -> Flo
 
 
 def ordinal_stresses(pairs: WeightedPairs, maps: Floats, ties: str) -> Floats:
-    values = stress_objective(pairs, "ordinal", ties).evaluate(maps, np.arange(len(maps)))[0]
-    odds = values * 16 / pairs.weight_totals.sum()
+    """Formula 1 under the ordinal model for a stack of maps of few objects, a row to an axis."""
+    objective = stress_objective(pairs, maps.shape[1], "ordinal", ties)
+    odds = finish(descending(objective, maps, 0, 1)).values * (8 / pairs.mass)
     return np.sqrt(odds / (1 + odds))

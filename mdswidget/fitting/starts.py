@@ -8,6 +8,7 @@ import numpy as np
 from mdswidget.arrays import Floats, Ints
 from mdswidget.fitting.classical import classical, principal_components
 from mdswidget.fitting.problem import Problem
+from mdswidget.fitting.subset import FittedSubset
 from mdswidget.geometry.alignment import with_fixed_signs
 from mdswidget.geometry.pairs import power_of_two_above
 from mdswidget.tasks import Work
@@ -38,9 +39,9 @@ def random_maps(random: np.random.Generator, count: int, k: int, places: Ints) -
     return sized(random.standard_normal((count, k, len(places))).take(places, axis=2))
 
 
-def loosened(points: Floats, places: Ints) -> Floats:
+def loosened(points: Floats, subset: FittedSubset) -> Floats:
     """With a little noise: no gradient leads out of a flat axis or parts coincident points."""
-    noise = np.random.default_rng(0).standard_normal(points.shape).take(places, axis=1)
+    noise = np.random.default_rng(0).standard_normal(points.shape).take(subset.places, axis=1)
     flat = np.ptp(points, axis=1, keepdims=True) < 1e-6
     return points + noise * np.where(flat, 1e-2, 1e-5)
 

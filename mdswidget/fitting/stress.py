@@ -1,183 +1,284 @@
-"""Stress as an objective for the descent, with disparities on a line.
+"""Stress as an objective for the descent, in multiples of the pairs' unit.
 
-Maps are in multiples of the pairs' unit. One `step_sizes` along the gradient is
-the Guttman transform.
+Under the ratio model it is Σw(d − δ)² / 2, whose minima are those of formula 1 in the units of the
+input. Under the others it goes with s² / (1 − s²) for formula 1's s, which no change of size can
+lower. That is Σw(d − t)² / Σwd² when t is the disparity over 1 − s², so it takes the same pass and
+loses no digits near zero. One `step_sizes` along the gradient is the Guttman transform.
 """
 
-from collections.abc import Callable
-from functools import partial
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from mdswidget.arrays import Floats, Ints
-from mdswidget.compute import run_all, shares
-from mdswidget.fitting.curve import Curve, Line, least_squares, moments_of
-from mdswidget.geometry.neighbours import Rows
-from mdswidget.geometry.pair_kernels import distance_pass, stress_pass
+from mdswidget.compute import block_edges, inlined, lanes, subroutine
+from mdswidget.compute.lanes import MOST_LANES, within_margins
+from mdswidget.fitting.monotone import MOST_RANKED, Monotone
+from mdswidget.fitting.vectors import MAP, MAP_GRADIENT
 from mdswidget.geometry.pairs import WeightedPairs, rows_of
 
-Block = tuple[int, int, slice]
+TINY = 1e-36
+"""Added to d², it keeps 1 / d finite for coincident points, and is far below rounding otherwise."""
+# Columns of `Stress.sums`. While a model is being fitted the first two are Σwd and its own sum.
+_RAW, _CROSS, _SIZE, _EXPLAINED = range(4)
+_ROWS_SUMMED_IN_SINGLE = 16
 
 
-class Stress:
-    """What the models share: the pass over the pairs, spread over starts and rows."""
+class Ratio(NamedTuple):
+    """Disparities are the dissimilarities. `Interval` and `Monotone` have the same methods."""
 
-    cost = 1.0
-    """The time per pair of one evaluation, relative to the ratio model's."""
+    targets: Floats
 
-    def __init__(self, pairs: WeightedPairs) -> None:
-        self.pairs = pairs
-        self.weights = pairs.working_weights
-        self.mass = float(pairs.weight_totals.sum() / 2)
-        self.step_sizes: Floats = (1 - 1 / pairs.n) / pairs.weight_totals
-        self.floor = self.mass * (1e-24 if pairs.precision is np.float64 else 1e-14)
-        self.blocks = list(pairs.blocks(self.cost))
+    def with_own_scratch(self) -> Self:
+        return self
 
-    def evaluate(self, maps: Floats, members: Ints) -> tuple[Floats, Floats]:
-        # Short rows do not fill the vector registers.
-        groups = shares(len(maps), (self.pairs.count + 20 * self.pairs.n) * self.cost)
-        if len(groups) == 1:
-            return self._evaluate(maps, members)
-        parts = run_all(lambda group: self._evaluate(maps[group], members[group]), groups)
-        return np.concatenate([p[0] for p in parts]), np.concatenate([p[1] for p in parts])
+    def rows(self, points: Floats, rows: Ints) -> Floats:
+        """These objects' disparities to all, after an evaluation of this map."""
+        return rows_of(within_margins(self.targets), points.shape[1], rows)
 
-    def _evaluate(self, maps: Floats, members: Ints) -> tuple[Floats, Floats]:
-        raise NotImplementedError
+    @inlined
+    def tallies(self, stage: int) -> bool:
+        """Whether this stage gathers what the regression needs."""
+        return False
 
-    def goals(self, points: Floats) -> Rows:
-        """Gives, for some objects, the distances that their pairs on this map are pulled to."""
-        raise NotImplementedError
+    @inlined
+    def tally(self, block: int, at: int, distances: Any, weights: Any) -> Any:
+        """Take note of some pairs, and return the terms of a sum that the regression needs."""
+        return weights
 
-    def reading(self) -> tuple[float, Curve]:
-        """Formula 1 and the fitted curve of the lone map that was evaluated last."""
-        raise NotImplementedError
+    @inlined
+    def regress(self, total: float, cross: float) -> float:
+        """Fit the disparities, given Σwd and the sum from `tally`, and return Σwd̂²."""
+        return total
 
-    def _pass(
-        self, maps: Floats, targets: Callable[[Block], Floats], lines: Floats
-    ) -> tuple[Floats, Floats]:
-        """Σw(d − t)² beside Σwd², and half the gradient of the first."""
+    @inlined
+    def disparities(self, at: int, distances: Any) -> Any:
+        return lanes.load(self.targets, at)
 
-        def over(block: Block) -> tuple[Floats, Floats]:
-            first, last, part = block
-            sums, gradients = np.empty((len(maps), 2)), np.empty(maps.shape)
-            stress_pass(
-                maps, targets(block), lines, self.weights[part], first, last, gradients, sums
-            )
-            return sums, gradients
-
-        (sums, gradients), *others = run_all(over, self.blocks)
-        for more_sums, more_gradients in others:
-            sums += more_sums
-            gradients += more_gradients
-        return sums, gradients
-
-    def _distances(self, maps: Floats, block: Block) -> Floats:
-        first, last, part = block
-        distances = np.empty((len(maps), part.stop - part.start), self.pairs.precision)
-        distance_pass(maps, first, last, distances)
-        return distances
+    @subroutine
+    def describe(self, raw: float, cross: float, size: float, curve: Floats) -> float:
+        """Write the fitted curve in the layout of `curve.from_array`, and return stress squared."""
+        squares = raw + size - 2 * cross
+        excess = (cross - raw) / squares
+        curve[0], curve[1], curve[2] = 0, 0, 1 + excess
+        return (raw - excess * excess * squares) / size
 
 
-class RatioStress(Stress):
-    """Σw(d − δ)². Its minima are those of formula 1, and are in the units of the input."""
+class Interval(NamedTuple):
+    targets: Floats
+    mass: float
+    mean: float
+    spread: float
+    """Σw(δ − mean)²."""
+    line: Floats
+    """Its height at the mean, and its slope."""
 
-    def __init__(self, pairs: WeightedPairs) -> None:
-        super().__init__(pairs)
-        self._targets = pairs.converted(pairs.values, 1 / pairs.unit)[None]
-        self._line = np.array([[0.0, 1.0]])
-        self._squares: float | None = None
+    def with_own_scratch(self) -> Self:
+        return self._replace(line=self.line.copy())
 
-    def _evaluate(self, maps: Floats, members: Ints) -> tuple[Floats, Floats]:
-        lines = self._line.repeat(len(maps), axis=0)
-        self._sums, gradients = result = self._pass(maps, lambda b: self._targets[:, b[2]], lines)
-        return result[0][:, 0] / 2, gradients
+    def rows(self, points: Floats, rows: Ints) -> Floats:
+        (height, slope), targets = self.line.tolist(), within_margins(self.targets)
+        return height + slope * (rows_of(targets, points.shape[1], rows) - self.mean)
 
-    def goals(self, points: Floats) -> Rows:
-        return partial(rows_of, self._targets[0], self.pairs.n)
+    @inlined
+    def tallies(self, stage: int) -> bool:
+        return stage > 0
 
-    def reading(self) -> tuple[float, Curve]:
-        raw, size = self._sums[0]
-        if self._squares is None:
-            self._squares = (
-                2 * self._evaluate(np.zeros((1, 1, self.pairs.n)), np.zeros(1, int))[0][0]
-            )
-            self._sums[0] = raw, size
-        slope = (size + self._squares - raw) / (2 * self._squares)
-        least = max(0.0, raw - (slope - 1) ** 2 * self._squares)
-        return float(np.sqrt(least / size)), Line(0.0, float(slope), self.pairs.extent)
+    @inlined
+    def tally(self, block: int, at: int, distances: Any, weights: Any) -> Any:
+        return weights * distances * (lanes.load(self.targets, at) - self.mean)
 
-
-class ScaleFreeStress(Stress):
-    """s² / (1 − s²) for formula 1's s, which no change of size can lower.
-
-    That is Σw(d − t)² / Σwd² when t is the disparity over 1 − s², so it takes the ratio model's
-    pass and loses no digits near zero.
-    """
-
-    def _regress(
-        self, maps: Floats, members: Ints
-    ) -> tuple[Callable[[Block], Floats], Floats, Floats]:
-        """Disparities as targets with a line for each map, and each map's 1 − s²."""
-        raise NotImplementedError
-
-    def _curve(self) -> Curve:
-        raise NotImplementedError
-
-    def _evaluate(self, maps: Floats, members: Ints) -> tuple[Floats, Floats]:
-        targets, lines, explained = self._regress(maps, members)
-        sums, gradients = self._pass(maps, targets, lines / explained[:, None])
-        self._odds = odds = sums[:, 0] / sums[:, 1]
-        gradients *= (self.mass / 4 / (sums[:, 1] * explained))[:, None, None]
-        return odds * (self.mass / 8), gradients
-
-    def _target_rows(self, points: Floats, rows: Ints) -> Floats:
-        """Whole rows of the targets of the last regression, which was of this map alone."""
-        raise NotImplementedError
-
-    def goals(self, points: Floats) -> Rows:
-        _, lines, explained = self._regress(points[None], np.zeros(1, int))
-        offset, slope = (lines[0] / explained[0]).tolist()
-
-        def of(rows: Ints) -> Floats:
-            block = offset + slope * self._target_rows(points, rows)
-            block[np.arange(len(rows)), rows] = 0
-            return block
-
-        return of
-
-    def reading(self) -> tuple[float, Curve]:
-        return float(np.sqrt(self._odds[0] / (1 + self._odds[0]))), self._curve()
-
-
-class IntervalStress(ScaleFreeStress):
-    cost = 3.0
-
-    def __init__(self, pairs: WeightedPairs) -> None:
-        super().__init__(pairs)
-        # Centred, so that float32 can tell the slope from the offset.
-        self._middle = sum(pairs.extent) / 2 / pairs.unit
-        self._targets = pairs.converted(pairs.values, 1 / pairs.unit, -self._middle)[None]
-
-    def _regress(
-        self, maps: Floats, members: Ints
-    ) -> tuple[Callable[[Block], Floats], Floats, Floats]:
-        def over(block: Block) -> Floats:
-            part = block[2]
-            return moments_of(
-                self._targets[0, part], self._distances(maps, block), self.weights[part]
-            )
-
-        moments = np.sum(run_all(over, self.blocks), axis=0)
-        offset, slope = least_squares(moments, with_offset=True)
+    @subroutine
+    def regress(self, total: float, cross: float) -> float:
         # A map that puts the most different objects closest is not a fit.
-        offset, slope = np.where(slope > 0, offset, moments[3] / moments[0]), np.maximum(slope, 0)
-        self._lines = lines = np.column_stack([offset, slope])
-        explained = (offset * moments[3] + slope * moments[4]) / moments[5]
-        return lambda block: self._targets[:, block[2]], lines, explained
+        slope = cross / self.spread if cross > 0 and self.spread > 0 else 0.0
+        self.line[0], self.line[1] = total / self.mass, slope
+        return total * total / self.mass + slope * cross
 
-    def _target_rows(self, points: Floats, rows: Ints) -> Floats:
-        return rows_of(self._targets[0], self.pairs.n, rows)
+    @inlined
+    def disparities(self, at: int, distances: Any) -> Any:
+        return (lanes.load(self.targets, at) - self.mean) * self.line[1] + self.line[0]
 
-    def _curve(self) -> Curve:
-        offset, slope = self._lines[0].tolist()
-        return Line((offset - slope * self._middle) * self.pairs.unit, slope, self.pairs.extent)
+    @subroutine
+    def describe(self, raw: float, cross: float, size: float, curve: Floats) -> float:
+        curve[0], curve[1], curve[2] = 0, self.line[0] - self.line[1] * self.mean, self.line[1]
+        return raw / (raw + size)
+
+
+class Stress(NamedTuple):
+    """Arrays of pairs are condensed, have margins, and set the precision of the arithmetic."""
+
+    k: int
+    n: int
+    width: int
+    stages: int
+    blocks: int
+    cost: float
+    floor: float
+    mass: float
+    """Σw."""
+    unit: float
+    step_sizes: Floats
+    weights: Floats
+    """Empty when all are 1."""
+    edges: Ints
+    """The first row of each block, and the end of the last."""
+    points: Floats
+    forces: Floats
+    """Three for each block, laid out as maps."""
+    sums: Floats
+    """For each block, and then for all."""
+    model: Any
+
+    def with_own_scratch(self) -> Stress:
+        scratch = _scratch(len(self.points), self.blocks, self.points.dtype)
+        return Stress(*self[:-4], *scratch, self.model.with_own_scratch())
+
+    def goals(self, points: Floats, rows: Ints) -> Floats:
+        """The distances that these objects' pairs are pulled to on the map last evaluated."""
+        block = self.model.rows(points, rows)
+        if self.stages > 1:
+            block /= self.sums[-1, _EXPLAINED]
+            block[np.arange(len(rows)), rows] = 0
+        return block
+
+    @subroutine
+    def begin(self, start: int, vectors: Floats) -> None:
+        # From the first point, so that a map far from the origin keeps its digits.
+        for first in range(0, len(self.points), self.width):
+            origin = vectors[MAP, first]
+            for at in range(first, first + self.width, 8):
+                lanes.store(self.points, at, lanes.load(vectors, at) - origin)
+
+    @subroutine
+    def sweep(self, stage: int, block: int) -> None:
+        n, width, points, forces, model = self.n, self.width, self.points, self.forces, self.model
+        step, size, zero = lanes.count(points), len(points), lanes.full(points, 0)
+        # Each point's force as the second of its pairs, as the first, and a row's sums under way.
+        seconds, firsts, running = 3 * block * size, (3 * block + 1) * size, (3 * block + 2) * size
+        tallying, stretch = model.tallies(stage), 1 / self.sums[self.blocks, _EXPLAINED]
+        for at in range(seconds, running, step):
+            lanes.store(forces, at, zero)
+        raw = cross = squares = 0.0
+        some_raw = some_cross = some_squares = zero
+        last = self.edges[block + 1] - 1
+        for i in range(self.edges[block], last + 1):
+            row = MOST_LANES + (i * (2 * n - i - 3) >> 1) - 1
+            x, y, sum_x, sum_y = lanes.one(points, i), lanes.one(points, width + i), zero, zero
+            for j in range((i + 1) & -step, n, step):
+                dx, dy = x - lanes.load(points, j), y - lanes.load(points, width + j)
+                square = dx * dx + (dy * dy + TINY)
+                for axis in range(2, self.k):
+                    dz = lanes.one(points, axis * width + i) - lanes.load(points, axis * width + j)
+                    square += dz * dz
+                inverse = 1 / lanes.sqrt(square)
+                d = square * inverse
+                w = lanes.load(self.weights, row + j) if len(self.weights) else zero + 1
+                w = lanes.keep(w, i + 1 - j, n - 1 - i)
+                some_squares += w * square
+                if tallying:
+                    some_raw += w * d
+                    some_cross += model.tally(block, row + j, d, w)
+                    continue
+                error = d - stretch * model.disparities(row + j, d)
+                pull = w * error
+                some_raw += pull * error
+                pull *= inverse
+                sum_x += pull * dx
+                sum_y += pull * dy
+                lanes.add_to(forces, seconds + j, pull * dx)
+                lanes.add_to(forces, seconds + width + j, pull * dy)
+                for axis in range(2, self.k):
+                    at = axis * width
+                    force = pull * (lanes.one(points, at + i) - lanes.load(points, at + j))
+                    lanes.add_to(forces, seconds + at + j, force)
+                    lanes.add_to(forces, running + at, force)
+            forces[firsts + i], forces[firsts + width + i] = lanes.total(sum_x), lanes.total(sum_y)
+            for axis in range(2, self.k):
+                at = axis * width
+                forces[firsts + at + i] = lanes.total(lanes.load(forces, running + at))
+                lanes.store(forces, running + at, zero)
+            if i == last or not i & (_ROWS_SUMMED_IN_SINGLE - 1):
+                raw += lanes.total(some_raw)
+                cross += lanes.total(some_cross)
+                squares += lanes.total(some_squares)
+                some_raw = some_cross = some_squares = zero
+        self.sums[block, _RAW], self.sums[block, _CROSS] = raw, cross
+        self.sums[block, _SIZE] = squares
+
+    @subroutine
+    def collect(self, stage: int, vectors: Floats) -> float:
+        sums, whole, size = self.sums, self.blocks, len(self.points)
+        raw = cross = squares = 0.0
+        for block in range(whole):
+            raw += sums[block, _RAW]
+            cross += sums[block, _CROSS]
+            squares += sums[block, _SIZE]
+        if self.model.tallies(stage):
+            sums[whole, _EXPLAINED] = self.model.regress(raw, cross) / squares
+            return 0.0
+        value, factor, crosses = raw / 2, 1.0, lanes.full(vectors, 0)
+        if self.stages > 1:
+            factor = self.mass / 4 / squares
+            value, factor = value * factor, factor / sums[whole, _EXPLAINED]
+        for at in range(0, size, 8):
+            force = lanes.full(vectors, 0)
+            for block in range(whole):
+                own = 3 * block * size + at
+                force += lanes.widen(self.forces, own + size) - lanes.widen(self.forces, own)
+            lanes.store(vectors, MAP_GRADIENT * size + at, force * factor)
+            crosses += force * lanes.widen(self.points, at)
+        # The last is Σw(d − t)d, by Euler's theorem.
+        sums[whole, _RAW], sums[whole, _SIZE] = raw, squares
+        sums[whole, _CROSS] = lanes.total(crosses)
+        return value
+
+    @subroutine
+    def describe(self, unit: float, curve: Floats) -> float:
+        """Formula 1 of the map last evaluated, which was in this unit, and its fitted curve."""
+        sums = self.sums[self.blocks]
+        square = self.model.describe(sums[_RAW], sums[_CROSS], sums[_SIZE], curve)
+        if curve[0] == 0:
+            curve[1], curve[2] = curve[1] * unit, curve[2] * (unit / self.unit)
+        for step in range(int(curve[0])):
+            curve[3 * step + 3] *= unit
+        return float(square**0.5) if square > 0 else 0.0
+
+
+def _scratch(size: int, blocks: int, precision: Any) -> tuple[Floats, Floats, Floats]:
+    room = lanes.aligned_zeros((1 + 3 * blocks) * size, precision)
+    return room[:size], room[size:], np.ones((blocks + 1, 4))
+
+
+def stress_of(pairs: WeightedPairs, k: int, model: Any, stages: int, cost: float) -> Stress:
+    """`cost` is the time that an evaluation takes for a pair, relative to the ratio model's."""
+    n, width = pairs.n, lanes.padded(pairs.n)
+    edges = block_edges(n)
+    blocks, step_sizes = len(edges) - 1, np.zeros((max(k, 2), width))
+    step_sizes[:k, :n] = (1 - 1 / n) / pairs.weight_totals
+    double = pairs.precision is np.float64
+    # Short rows do not fill the lanes, and the descent's own work goes with the points.
+    cost = (pairs.count + 16 * n) * cost * (1 + 2 * double) * max(1, k / 3) + 40 * step_sizes.size
+    floor = pairs.mass * (1e-26 if double else 1e-14)
+    numbers = k, n, width, stages, blocks, cost, floor, pairs.mass, pairs.unit
+    scratch = _scratch(step_sizes.size, blocks, pairs.precision)
+    return Stress(*numbers, step_sizes.ravel(), pairs.working_weights, edges, *scratch, model)
+
+
+def stress_objective(
+    pairs: WeightedPairs, k: int, model: str, ties: str = "primary", most_ranked: int = MOST_RANKED
+) -> Stress:
+    """Monotone regression is exact up to `most_ranked` pairs, and on bins above."""
+    if model == "ordinal":
+        exact, primary = pairs.count <= most_ranked, ties == "primary"
+        steps = Monotone.of(pairs, primary, exact, len(block_edges(pairs.n)) - 1)
+        return stress_of(pairs, k, steps, 2, 12.0 if exact else 6.0)
+    targets = pairs.converted(pairs.values, 1 / pairs.unit)
+    if model == "ratio":
+        return stress_of(pairs, k, Ratio(targets), 1, 1.0)
+    return stress_of(pairs, k, Interval(targets, pairs.mass, *pairs.moments, np.zeros(2)), 2, 1.7)
+
+
+def rank_objective(pairs: WeightedPairs, k: int) -> Stress:
+    """The ratio model on values in the same order, whatever the skew of the dissimilarities."""
+    return stress_of(pairs, k, Ratio(pairs.by_rank()), 1, 1.0)

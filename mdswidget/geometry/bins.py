@@ -4,6 +4,7 @@ import numpy as np
 
 from mdswidget.arrays import Floats, Ints
 from mdswidget.compute import exact_kernel, run_all, spans
+from mdswidget.compute.lanes import with_margins, within_margins
 
 _MOST_BINS = 2048
 _SAMPLE = 32_768
@@ -28,7 +29,7 @@ def _encode(values: Floats, edges: Floats, grid: Ints, per_cell: float, codes: I
 
 
 class Bins:
-    """`codes` has each pair's bin. Equal values share a bin."""
+    """`codes` has each pair's bin, and margins. Equal values share a bin."""
 
     def __init__(self, values: Floats, weights: Floats | None) -> None:
         picks = np.random.default_rng(0).integers(len(values), size=_SAMPLE)
@@ -56,10 +57,9 @@ class Bins:
         per_cell = _GRID / (sample[-1] or 1.0)
         cells = np.minimum(edges * per_cell, _GRID).astype(int)
         grid = np.searchsorted(cells, np.arange(_GRID + 2))
-        self.codes = np.empty(len(values), np.uint16)
+        self.codes = with_margins(len(values), np.uint16)
+        codes = within_margins(self.codes)
         run_all(
-            lambda span: _encode(
-                values[slice(*span)], edges, grid, per_cell, self.codes[slice(*span)]
-            ),
+            lambda span: _encode(values[slice(*span)], edges, grid, per_cell, codes[slice(*span)]),
             spans(len(values), 8),
         )

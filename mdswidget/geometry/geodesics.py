@@ -43,7 +43,7 @@ def _drop_least(keys: Floats, nodes: Ints, size: int) -> None:
 
 
 @kernel
-def _search(
+def search_paths(
     begins: Ints,
     ends: Ints,
     lengths: Floats,
@@ -142,7 +142,7 @@ def geodesics(graph: Graph) -> Generator[float, None, Floats]:
         # The rows of one wave do not use each other, so threads can share it.
         wave = np.arange(finished, min(n - 1, finished + min(256, 2 + finished // 4)))
         parts = shares(len(wave), 40 * n + 200 * len(ends) / (1 + finished) ** 0.5)
-        search = partial(_search, begins, ends, lengths, starts, finished, paths)
+        search = partial(search_paths, begins, ends, lengths, starts, finished, paths)
         run_all(search, [wave[part] for part in parts])
         finished += len(wave)
         yield (finished / n) ** 0.5

@@ -46,89 +46,6 @@ def _squares_beyond_the_plane(points: Floats, i: int, length: np.uint64, rest: F
 
 
 @kernel
-def _forces_beyond_the_plane(
-    points: Floats, i: int, length: np.uint64, pulls: Floats, forces: Floats
-) -> None:
-    after = _offset(i + 1)
-    for axis in range(2, len(points)):
-        own, total = points[axis, i], points.dtype.type(0)
-        for j in range(length):
-            force = pulls[j] * (own - points[axis, after + j])
-            total += force
-            forces[axis, after + j] -= force
-        forces[axis, i] += total
-
-
-@kernel
-def stress_pass(
-    maps: Floats,
-    targets: Floats,
-    lines: Floats,
-    weights: Floats,
-    first: int,
-    last: int,
-    gradients: Floats,
-    sums: Floats,
-) -> None:
-    """Half the gradient of Σw(d − t)², and in `sums` that sum and Σwd², for each map.
-
-    t = offset + slope * target, from the map's row of `lines`. `targets` has a row for each map,
-    or one for all.
-    """
-    count, k, n = maps.shape
-    points = np.zeros((max(k, 2), n + _LANES), targets.dtype)
-    forces = np.zeros((max(k, 2), n + _LANES), targets.dtype)
-    scratch = np.zeros((3, n + _LANES), targets.dtype)
-    rest, pulls, present = scratch[0], scratch[1], scratch[2]
-    real = targets.dtype.type
-    for j in range(n):
-        present[j] = 1
-    weighting = weights if len(weights) else present
-    for start in range(count):
-        _load(maps, start, points)
-        offset, slope = real(lines[start, 0]), real(lines[start, 1])
-        own_row = min(start, len(targets) - 1)
-        raw = size = np.float64(0)
-        done = 0
-        for i in range(first, last):
-            length = _padded(n - 1 - i, targets.shape[1] - done)
-            at, after, weight_at = (
-                _offset(done),
-                _offset(i + 1),
-                _offset(done if len(weights) else 0),
-            )
-            done += n - 1 - i
-            if k > 2:
-                _squares_beyond_the_plane(points, i, length, rest)
-            x, y = points[0, i], points[1, i]
-            sum_x = sum_y = row_raw = row_size = real(0)
-            for j in range(length):
-                dx, dy = x - points[0, after + j], y - points[1, after + j]
-                square = dx * dx + dy * dy + rest[j] + _TINY
-                inverse = _ONE / np.sqrt(square)
-                error = square * inverse - (offset + slope * targets[own_row, at + j])
-                weight = weighting[weight_at + j] * present[after + j]
-                pulls[j] = pull = weight * error * inverse
-                row_raw += weight * error * error
-                row_size += weight * square
-                sum_x += pull * dx
-                sum_y += pull * dy
-                forces[0, after + j] -= pull * dx
-                forces[1, after + j] -= pull * dy
-            forces[0, i] += sum_x
-            forces[1, i] += sum_y
-            raw += np.float64(row_raw)
-            size += np.float64(row_size)
-            if k > 2:
-                _forces_beyond_the_plane(points, i, length, pulls, forces)
-        sums[start, 0], sums[start, 1] = raw, size
-        for axis in range(k):
-            for i in range(n):
-                gradients[start, axis, i] = forces[axis, i]
-                forces[axis, i] = 0
-
-
-@kernel
 def distance_pass(maps: Floats, first: int, last: int, distances: Floats) -> None:
     """The distances on each map, into its row of `distances`."""
     count, k, n = maps.shape
@@ -148,39 +65,6 @@ def distance_pass(maps: Floats, first: int, last: int, distances: Floats) -> Non
             for j in range(length):
                 dx, dy = x - points[0, after + j], y - points[1, after + j]
                 distances[start, at + j] = np.sqrt(dx * dx + dy * dy + rest[j])
-
-
-@kernel
-def repulsion_pass(points: Floats, first: int, last: int, forces: Floats) -> float:
-    """t-SNE's Σq for q = 1 / (1 + d²), and in `forces` each point's Σq²·(own − other).
-
-    Here `points` and `forces` set the precision, and have at least two axes and no padding.
-    """
-    k, n = points.shape
-    scratch = np.zeros((2, n), points.dtype)
-    rest, pushes = scratch[0], scratch[1]
-    total = np.float64(0)
-    for i in range(first, last):
-        length, after = _offset(n - 1 - i), _offset(i + 1)
-        if k > 2:
-            _squares_beyond_the_plane(points, i, length, rest)
-        x, y = points[0, i], points[1, i]
-        sum_x = sum_y = row_total = points.dtype.type(0)
-        for j in range(length):
-            dx, dy = x - points[0, after + j], y - points[1, after + j]
-            q = _ONE / (_ONE + dx * dx + dy * dy + rest[j])
-            row_total += q
-            pushes[j] = push = q * q
-            sum_x += push * dx
-            sum_y += push * dy
-            forces[0, after + j] -= push * dx
-            forces[1, after + j] -= push * dy
-        forces[0, i] += sum_x
-        forces[1, i] += sum_y
-        total += np.float64(row_total)
-        if k > 2:
-            _forces_beyond_the_plane(points, i, length, pushes, forces)
-    return total
 
 
 @kernel

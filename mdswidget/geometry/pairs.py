@@ -10,12 +10,13 @@ from numpy.typing import NDArray
 
 from mdswidget.arrays import Floats, Ints, frozen, pair_count, pair_members, pieces, row_starts
 from mdswidget.compute import row_blocks, run_all, spans
+from mdswidget.compute.lanes import with_margins, within_margins
 from mdswidget.geometry.bins import Bins
 from mdswidget.geometry.pair_kernels import distance_pass, gather_rows
 from mdswidget.geometry.ranking import Ranking
 
-# Up to this many objects descents run in float64; float32 is over twice as fast.
-_MOST_IN_DOUBLE = 200
+_MOST_IN_DOUBLE = 100
+_MOST_SQUARED = 200
 # Entries in a block of whole rows: enough to hide Python's overhead, few enough to stay cached.
 _BLOCK_ENTRIES = 250_000
 
@@ -32,7 +33,7 @@ def row_batches(count: int, width: int) -> list[slice]:
 
 def rows_of(values: NDArray[Any], n: int, rows: Ints) -> NDArray[Any]:
     """Whole rows of the symmetric matrix, zero on its diagonal, that `values` stands for."""
-    if n <= _MOST_IN_DOUBLE:
+    if n <= _MOST_SQUARED:
         # Spares a first small map the wait for one more compilation.
         return _square(values, n)[rows]
     block = np.empty((len(rows), n), values.dtype)
@@ -62,7 +63,20 @@ class WeightedPairs:
             self.values = frozen(np.where(missing, 0.0, dissimilarities))
             weights = np.where(missing, 0.0, 1.0 if weights is None else weights)
         self.weights = None if weights is None else frozen(weights)
-        self.precision: Any = np.float64 if n <= _MOST_IN_DOUBLE else np.float32
+
+    @cached_property
+    def _sample(self) -> Floats:
+        """Some thousands of the positive values, sorted. The greatest is always there."""
+        sample = self.values[:: 1 + self.count // 4096]
+        return np.sort(np.append(sample[sample > 0], self.extent[1]))
+
+    @cached_property
+    def precision(self) -> Any:
+        """Of a descent. float32 is thrice as fast, but blurs values far below the greatest."""
+        if self.n <= _MOST_IN_DOUBLE:
+            return np.float64
+        low, high = self._sample[[len(self._sample) // 50, -1]]
+        return np.float32 if 1e-3 * high < low < 0.99 * high else np.float64
 
     @cached_property
     def starts(self) -> Ints:
@@ -124,39 +138,60 @@ class WeightedPairs:
             sums[i:] += values[begin:end]
         return sums
 
-    def converted(self, values: Floats, factor: float, shift: float = 0) -> Floats:
-        """Scaled, in the precision of the descent, and read-only."""
-        if factor == 1 and values.dtype == self.precision and not shift:
-            return frozen(values)
-        copy = np.empty(self.count, self.precision)
-        run_all(
-            lambda span: np.multiply(
-                values[slice(*span)], factor, out=copy[slice(*span)], casting="same_kind"
-            ),
-            spans(self.count, 2),
-        )
-        if shift:
-            copy += shift
-        return frozen(copy)
+    def converted(self, values: Floats, factor: float) -> Floats:
+        """Scaled, in the precision of the descent, and with margins."""
+        whole = with_margins(self.count, self.precision)
+        copy = within_margins(whole)
+
+        def convert(span: tuple[int, int]) -> None:
+            np.multiply(values[slice(*span)], factor, out=copy[slice(*span)], casting="same_kind")
+
+        run_all(convert, spans(self.count, 2))
+        return whole
 
     @cached_property
     def working_weights(self) -> Floats:
-        """The weights as the kernels take them: of a safe size, and empty when all are equal."""
+        """The weights as the descent takes them: of a safe size, and empty when all are equal."""
         if self.weights is None:
-            return frozen(np.empty(0, self.precision))
-        ready = self.weights.dtype == np.float32
-        return self.converted(self.weights, 1 if ready else 1 / self.weights.max())
+            return np.empty(0, self.precision)
+        return self.converted(self.weights, 1 / self.weights.max())
 
     @cached_property
-    def weight_totals(self) -> Floats:
-        """Each object's sum of working weights."""
+    def weight_totals(self) -> Floats | float:
+        """Each object's sum of working weights, or the one that all have."""
         if self.weights is None:
-            return np.full(self.n, self.n - 1.0)
-        return self.sum_by_object(self.working_weights)
+            return self.n - 1.0
+        return self.sum_by_object(within_margins(self.working_weights))
+
+    @cached_property
+    def mass(self) -> float:
+        """The sum of the working weights."""
+        return float(self.count if self.weights is None else np.sum(self.weight_totals) / 2)
+
+    @cached_property
+    def moments(self) -> tuple[float, float]:
+        """The mean of the values in multiples of `unit`, and their sum of squares about it."""
+        origin = float(np.median(self._sample)) / self.unit
+
+        def over(block: tuple[int, int, slice]) -> tuple[float, float]:
+            offsets = weighted = self.values[block[2]] / self.unit - origin
+            if self.weights is not None:
+                weighted = offsets * within_margins(self.working_weights)[block[2]]
+            return weighted.sum(), weighted @ offsets
+
+        total, squares = np.sum(run_all(over, list(self.small_blocks())), axis=0).tolist()
+        spread = squares - total * total / self.mass
+        return origin + total / self.mass, spread if spread > 1e-26 * self.mass else 0.0
 
     @cached_property
     def bins(self) -> Bins:
         return Bins(self.values, self.weights)
+
+    @cached_property
+    def order(self) -> Ints:
+        """The positions of the observed pairs, by value. For few pairs; many have a `ranking`."""
+        order = self.values.argsort()
+        return order if self.weights is None else order[self.weights[order] > 0]
 
     @cached_property
     def ranking(self) -> Ranking:
@@ -180,20 +215,20 @@ class WeightedPairs:
             first[copies[differ]] = copies[differ]
         return first if (first != np.arange(self.n)).any() else None
 
-    def by_rank(self) -> WeightedPairs:
-        """In the same order, but spread as distances in a round cloud are (Rayleigh's law).
+    def by_rank(self) -> Floats:
+        """Like `converted` values, but spread as distances in a round cloud are (Rayleigh's law).
 
         They are the same for any increasing function of the dissimilarities, however skewed.
         """
-        levels = (np.sqrt(-np.log(1 - 0.98 * self.bins.ranks)) / 2).astype(self.precision)
-        values = np.empty(self.count, self.precision)
-        run_all(
-            lambda block: levels.take(self.bins.codes[block[2]], out=values[block[2]], mode="clip"),
-            list(self.small_blocks()),
-        )
-        ranked = WeightedPairs(self.n, values, self.weights)
-        ranked.unit = 1.0
-        return ranked
+        bins = self.bins
+        levels = (np.sqrt(-np.log(1 - 0.98 * bins.ranks)) / 2).astype(self.precision)
+        values = np.empty(len(bins.codes), self.precision)
+
+        def look_up(part: slice) -> None:
+            levels.take(bins.codes[part], out=values[part], mode="clip")
+
+        run_all(look_up, pieces(len(values), _BLOCK_ENTRIES // 2))
+        return values
 
     def plus(self, constant: float) -> WeightedPairs:
         if not constant:
@@ -206,12 +241,16 @@ class WeightedPairs:
         floor = self.extent[0] or self.values.min(where=self.values > 0, initial=np.inf)
         # Among this many pairs float32's rounding averages out, and 10,000 objects fit in 1 GB.
         single = self.n > 5000 and 1e-6 < self.unit < 1e9 and self.weights is None
-        weights = np.empty(self.count, np.float32 if single else float)
+        single = single and self.precision is np.float32
+        whole = with_margins(self.count, np.float32 if single else float)
+        weights = within_margins(whole)
         np.maximum(self.values, max(floor, 1e-9 * self.extent[1]), out=weights, casting="same_kind")
         np.divide(1.0 if self.weights is None else self.weights, weights, out=weights)
-        return WeightedPairs(
-            self.n, self.dissimilarities, weights, self.values is self.dissimilarities
-        )
+        complete = self.values is self.dissimilarities
+        weighted = WeightedPairs(self.n, self.dissimilarities, weights, complete)
+        if single and complete:
+            weighted.working_weights = whole
+        return weighted
 
 
 Pairs = WeightedPairs

@@ -7,6 +7,7 @@ import numpy as np
 
 from mdswidget.arrays import Bools, Floats, Ints, pair_index, pieces
 from mdswidget.compute import exact_kernel, kernel, run_all
+from mdswidget.compute.lanes import within_margins
 from mdswidget.geometry.bins import Bins
 
 # Pairs that are sorted together: few enough to stay in the cache.
@@ -83,10 +84,8 @@ class Ranking:
 
     def _split(self, bins: Bins, weights: Floats | None) -> None:
         counted: Floats = np.empty(0) if weights is None else weights
-        sizes = np.zeros(bins.count, np.int64)
-        _deal(
-            self.n, bins.codes, counted, np.arange(bins.count), sizes, np.empty((0, 2), np.uint16)
-        )
+        sizes, codes = np.zeros(bins.count, np.int64), within_margins(bins.codes)
+        _deal(self.n, codes, counted, np.arange(bins.count), sizes, np.empty((0, 2), np.uint16))
         before = np.cumsum(sizes) - sizes
         # A large bin gets a chunk to itself, so that a chunk of ties holds nothing else.
         large = np.cumsum((sizes > _CHUNK) | np.roll(sizes > _CHUNK, 1))
@@ -95,7 +94,7 @@ class Ranking:
         self.ends = np.empty((sizes.sum(), 2), np.uint16)
         cuts = sorted({*firsts.tolist(), len(self.ends)})
         self.chunks = [slice(begin, end) for begin, end in pairwise(cuts)]
-        _deal(self.n, bins.codes, counted, chunk_of, firsts, self.ends)
+        _deal(self.n, codes, counted, chunk_of, firsts, self.ends)
 
     def _sort(self, values: Floats, chunk: slice) -> None:
         ends = self.ends[chunk]

@@ -9,7 +9,7 @@ from threadpoolctl import threadpool_info
 
 import mdswidget as mds
 from benchmarks import samples
-from mdswidget import progress
+from mdswidget import tasks
 from mdswidget.compute import run_all
 
 
@@ -55,6 +55,6 @@ def test_an_error_in_a_task_reaches_the_caller():
 
 
 def test_long_work_shows_progress(monkeypatch, capsys):
-    monkeypatch.setattr(progress, "_PATIENCE_SECONDS", 0)
-    mds.fit(samples.clusters(50))
+    monkeypatch.setattr(tasks, "_SECONDS_BEFORE_BAR", 0)
+    mds.fit(samples.clusters(300))
     assert "%|" in capsys.readouterr().err

@@ -1,5 +1,7 @@
 """Fits run a slice at a time, and maps that are pulled about."""
 
+from functools import partial
+
 import numpy as np
 import pytest
 from scipy.linalg import orthogonal_procrustes
@@ -8,33 +10,33 @@ from scipy.spatial.distance import pdist, squareform
 import mdswidget as mds
 from benchmarks import samples, scorer
 from mdswidget.api import prepare, solve
-from mdswidget.fitting import Relaxation, Search
-from mdswidget.fitting.descent import Descent
+from mdswidget.fitting import Relaxation, descent, fitting
+from mdswidget.tasks import Task
 
 
 @pytest.mark.parametrize("method", ["metric", "nonmetric", "isomap", "tsne"])
-def test_slices_give_the_map_of_one_run(method):
+def test_slices_give_the_map_of_one_run(method, monkeypatch):
     features = samples.clusters(90)
-    search, progress = Search(prepare(features, method=method)), []
-    while not search.done:
-        search.step(0)
-        progress.append(search.progress)
-    assert len(progress) > 2
-    assert progress == sorted(progress)
-    np.testing.assert_array_equal(search.coordinates, mds.fit(features, method).coordinates)
+    whole = mds.fit(features, method).coordinates
+    monkeypatch.setattr(descent, "_SLICE", 1e5)
+    task, progress = Task(partial(fitting, prepare(features, method=method))), []
+    while not task.done:
+        task.step(0)
+        progress.append(task.progress)
+    assert len(set(progress)) > 5
+    np.testing.assert_array_equal(task.result[0], whole)
 
 
-def test_a_search_survives_an_interrupt(monkeypatch):
-    def interrupt(_):
+def test_a_fit_survives_an_interrupt(monkeypatch):
+    def interrupt(*_):
         raise KeyboardInterrupt
 
-    search = Search(prepare(samples.clusters(30)))
+    task = Task(partial(fitting, prepare(samples.clusters(30))))
     with monkeypatch.context() as patch:
-        patch.setattr(Descent, "step", interrupt)
+        patch.setattr(descent, "descend", interrupt)
         with pytest.raises(KeyboardInterrupt):
-            search.step()
-    search.step()
-    np.testing.assert_array_equal(search.coordinates, mds.fit(samples.clusters(30)).coordinates)
+            task.step()
+    np.testing.assert_array_equal(task.result[0], mds.fit(samples.clusters(30)).coordinates)
 
 
 @pytest.mark.parametrize(

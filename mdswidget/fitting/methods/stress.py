@@ -4,13 +4,13 @@ from functools import partial
 
 from mdswidget.fitting.least_stress import least_stress
 from mdswidget.fitting.method import Method
-from mdswidget.fitting.objectives import stress_objective
+from mdswidget.fitting.stress import stress_objective
 
 _STARTS = frozenset({"init", "n_init"})
 _by_stress = partial(
     Method,
     find_map=least_stress,
-    objective=lambda p: stress_objective(p.pairs, p.method.model, p.settings.ties),
+    objective=lambda p: stress_objective(p.pairs, p.k, p.method.model, p.settings.ties),
     minimises_stress=True,
     options=_STARTS,
 )
