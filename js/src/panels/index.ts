@@ -1,7 +1,11 @@
-/** The anywidget entry for the views inside panels. Mirrors mdswidget/widget/panels/views.py. */
+/** The entry for the views inside panels, each of which names its `kind`. */
 
-import { type GalleryHost, showGallery } from "../gallery/gallery";
+import { onChannel } from "../link/channel.ts";
+import { type GalleryHost, showGallery } from "./gallery.ts";
+import { showWeightBars, type WeightsHost } from "./weight_bars.ts";
 
-export default {
-  render: ({ model, el }: { model: GalleryHost; el: HTMLElement }) => showGallery(model, el),
-};
+const VIEWS = { gallery: showGallery, weight_bars: showWeightBars };
+
+type Host = { get(name: "kind"): keyof typeof VIEWS } & GalleryHost & WeightsHost;
+
+export default onChannel<Host>((model) => (el) => VIEWS[model.get("kind")](model, el));

@@ -9,6 +9,7 @@ from ipywidgets import HTML, HBox, Layout, VBox, Widget
 from numpy.typing import ArrayLike
 
 from mdswidget.arrays import Floats, Ints
+from mdswidget.diagnostics.headline import percent
 from mdswidget.widget.layout import styled
 
 # Okabe and Ito's colours and a grey, all legible on light and dark grounds.
@@ -38,7 +39,7 @@ def chart(marks: Sequence[Mark], axes: Sequence[Axis], height: int = 200, **opti
 def beside(figures: Sequence[Figure], side: Sequence[Widget]) -> HBox:
     """Charts, with a column of controls and words to their right."""
     for figure in figures:
-        figure.layout.flex, figure.layout.min_width = "1 1 0", "240px"
+        figure.layout.flex, figure.layout.min_width = "3 1 0", "260px"
     return styled(HBox([*figures, styled(VBox(side), "side")]), "columns")
 
 
@@ -51,19 +52,24 @@ def plot(mark: Mark, x: ArrayLike, y: ArrayLike) -> None:
 
 
 class Key(HTML):
+    """The legend of a chart. Its words are ours, and are not escaped."""
+
     def show(self, *entries: tuple[str, str, str]) -> None:
         """Each entry is a symbol, its colour and its meaning."""
         spans = (f'<span><b style="color:{c}">{s}</b> {words}</span>' for s, c, words in entries)
         self.value = f'<div class="mds-key">{"".join(spans)}</div>'
 
 
-class Chooser:
-    """Shares against a whole number, which a click anywhere above it chooses."""
+class ChoiceChart:
+    """Curves of shares against a whole number. A hover gives their values; a click chooses it."""
 
     def __init__(self, title: str, choose: Callable[[int], None]) -> None:
+        self._title = title
+        self._values: dict[int, list[str]] = {}
+        self.tooltip = styled(HTML(), "chart-tooltip")
         self.across, self.up = LinearScale(allow_padding=False), LinearScale(min=0, max=1)
         self.scales = {"x": self.across, "y": self.up}
-        self._curves: list[Lines] = []
+        self._curves: dict[Lines, str] = {}
         self._numbers = axis(self.across, title, tick_format="d")
         self._shares = axis(self.up, side="left", tick_format=".2~%")
         self.columns = Bars(
@@ -71,14 +77,22 @@ class Chooser:
             colors=[BLUE],
             padding=0,
             stroke="transparent",
+            tooltip=self.tooltip,
+            tooltip_style={"opacity": 1},
         )
-        self.columns.on_element_click(
-            lambda _, event: choose(int(self.columns.x[event["data"]["index"]]))
-        )
+        self.columns.on_element_click(lambda _, event: choose(self._number(event)))
+        self.columns.on_hover(lambda _, event: self._describe(self._number(event)))
 
-    def curve(self, color: str, **look: Any) -> Lines:
+    def _number(self, event: Any) -> int:
+        return int(self.columns.x[event["data"]["index"]])
+
+    def _describe(self, number: int) -> None:
+        values = self._values.get(number) or ["not computed"]
+        self.tooltip.value = "<br>".join([f"<b>{self._title}: {number}</b>", *values])
+
+    def curve(self, name: str, color: str, **look: Any) -> Lines:
         line = Lines(scales=self.scales, colors=[color], marker="circle", marker_size=36, **look)
-        self._curves.append(line)
+        self._curves[line] = name
         return line
 
     def chart(self, under: Sequence[Mark], over: Sequence[Mark] = (), right: int = 8) -> Figure:
@@ -90,10 +104,12 @@ class Chooser:
         self, numbers: Ints, curves: Mapping[Lines, Floats], chosen: int, least_top: float = 0.01
     ) -> float:
         """Values that are not known yet are NaN. Returns the top of the chart."""
-        top = least_top
+        top, self._values = least_top, {}
         for line, values in curves.items():
             known = np.isfinite(values)
             plot(line, numbers[known], values[known])
+            for number, value in zip(numbers[known].tolist(), values[known], strict=True):
+                self._values.setdefault(number, []).append(f"{self._curves[line]} {percent(value)}")
             top = max(top, 1.08 * values[known].max(initial=0))
         every = np.arange(numbers[0], numbers[-1] + 1)
         with self.across.hold_sync():

@@ -1,35 +1,40 @@
-"""Which method? Their maps side by side, on one yardstick."""
+"""Which method? Their maps side by side, all judged by the same figures."""
 
-from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain
 from math import isfinite
-from typing import TYPE_CHECKING
 
 from ipywidgets import VBox
 
 from mdswidget.arrays import Floats
+from mdswidget.cached import Cached
 from mdswidget.diagnostics.comparison import Comparison, Entry, usual_methods
-from mdswidget.diagnostics.shepard import Shepard
-from mdswidget.display.messages import Message
-from mdswidget.display.readout import percent
-from mdswidget.fitting import METHODS, Problem
-from mdswidget.geometry.alignment import align
+from mdswidget.diagnostics.headline import percent
+from mdswidget.diagnostics.shepard import Region, Shepard, count_cells
+from mdswidget.display import messages
+from mdswidget.display.codec import Message
+from mdswidget.fitting import METHODS, offered_methods
+from mdswidget.geometry.alignment import align, disparity
+from mdswidget.model import Model
 from mdswidget.model.fits import state_of
 from mdswidget.model.orientation import at_data_scale
-from mdswidget.model.state import view_along
-from mdswidget.widget.component import is_quick, stepped
-from mdswidget.widget.layout import remark
-from mdswidget.widget.panels.gallery import Gallery, card, density
-from mdswidget.widget.panels.panel import Panel, activity
-from mdswidget.widget.parts import Same
+from mdswidget.tasks import Update, Work
+from mdswidget.widget.panels.gallery import SAME_MAP, Card, Gallery
+from mdswidget.widget.panels.panel import Obstacle, Panel, too_large
+from mdswidget.widget.panels.text import Words
 
-if TYPE_CHECKING:
-    from mdswidget.widget.explorer import Explorer
-
-_YARDSTICK = (
-    "All are judged against the direct dissimilarities, each at its best scale. "
-    "Click one to work on it."
+_CELLS = 56
+_FIGURES = (
+    "Metric stress is against the direct dissimilarities, with each map at its best scale, so it "
+    "can differ from the method's own stress above. Click a map to work on it."
 )
+
+
+def _small_diagram(shepard: Shepard, coordinates: Floats) -> Message:
+    """A Shepard diagram as a density, from zero on both axes."""
+    pairs = shepard.sample(coordinates)
+    window = Region((0, 1.03 * pairs.x.max()), (0, 1.03 * pairs.y.max() or 1))
+    return messages.density(count_cells(pairs.x, pairs.y, window, _CELLS))
 
 
 def _figures(entry: Entry) -> list[tuple[str, str]]:
@@ -40,89 +45,95 @@ def _figures(entry: Entry) -> list[tuple[str, str]]:
     ]
     time = f"{seconds:.2f} s" if seconds >= 0.1 else f"{1000 * seconds:.1f} ms"
     return [
-        ("Stress", percent(figures["stress"])),
+        ("Metric stress", percent(figures["stress"])),
         *shares,
-        ("Time", time if isfinite(seconds) else "–"),
+        ("Time to fit", time if isfinite(seconds) else "–"),
     ]
 
 
-class ComparePanel(Panel):
-    title = "Compare"
-
-    def __init__(self, explorer: Explorer) -> None:
-        super().__init__(explorer)
-        self.gallery, self.remark = Gallery(explorer, self.callback(self.choose)), remark()
-        self.view = VBox([self.gallery, self.remark])
-        self.study: Comparison | None = None
-        self._diagrams: dict[str, Message] = {}
-        self._tried: dict[str, None] = {}
-        self._outside: tuple[str, Floats] | None = None
+class ComparePanel(Panel[Comparison]):
+    title, place = "Compare", 30
+    question = "Which method suits these data?"
 
     @classmethod
-    def applies(cls, problem: Problem) -> bool:
-        return is_quick(problem)
+    def obstacle(cls, model: Model) -> Obstacle | None:
+        return too_large(model, "Compare fits a map by each method", "mdswidget.compare")
+
+    def build(self) -> None:
+        self.gallery, self.words = Gallery(self.model, self.handler(self.choose)), Words()
+        self.view = VBox([self.gallery, self.words])
+        self.comparison: Comparison | None = None
+        self._diagrams: dict[str, Message] = {}
+        self._tried: dict[str, None] = {}
+        self._cards: Cached[None] = Cached()
 
     def _methods(self) -> list[str]:
         """The usual ones, and any other that was chosen while the panel was open."""
         problem = self.live.problem
-        self._tried[problem.settings.method] = None
-        tried = [name for name in self._tried if problem.dataset.euclidean or name != "pca"]
+        self._tried[problem.method.name] = None
+        tried = [name for name in offered_methods(problem.dataset) if name in self._tried]
         return list(dict.fromkeys([*usual_methods(problem), *tried]))
 
-    def subject(self) -> object:
-        problem = self.live.problem
-        settings = replace(problem.settings, method="")
-        return problem.dataset, settings, self._methods(), Same(self.explorer.maps)
+    def work_inputs(self) -> tuple[object, ...]:
+        problem, maps = self.live.problem, tuple(self.model.maps.items())
+        return problem.dataset, replace(problem.settings, method=""), self._methods(), maps
 
-    def work(self) -> Iterator[object]:
-        self.study = study = Comparison(self.live.problem, self._methods(), self.explorer.maps)
-        self._diagrams, shepard = {}, None
-        for _ in stepped(study):
-            yield None
-            for name in study.entries.keys() - self._diagrams.keys():
-                shepard = shepard or Shepard(study.yardstick)
-                self._diagrams[name] = density(shepard, study.entries[name].coordinates)
+    def work(self) -> Work[Comparison]:
+        comparison = Comparison(self.live.problem, self._methods(), self.model.maps)
+        self.comparison, self._diagrams, shepard = comparison, {}, None
+        for update in chain(comparison.work(), [Update("Drawing", 1.0)]):
+            yield update
+            for name in comparison.entries.keys() - self._diagrams.keys():
+                shepard = shepard or Shepard(comparison.yardstick)
+                self._diagrams[name] = _small_diagram(shepard, comparison.entries[name].coordinates)
+        return comparison
 
     def choose(self, name: str) -> None:
-        if self.study is None or name not in self.study.entries or not self.live.has_map:
+        live, entries = self.live, self.comparison.entries if self.comparison else {}
+        if name not in entries or not live.has_map:
             return
-        live, entry = self.live, self.study.entries[name]
-        if entry.report is not None:
-            state = state_of(entry.problem)
-            if live.fits.maps.get(state.key) is None:
-                local_minima = entry.report.local_minima
-                size = entry.coordinates.nbytes + (
-                    0 if local_minima is None else local_minima.nbytes
-                )
-                live.fits.maps.put(state.key, (entry.coordinates, entry.report), size)
-            live.restore(replace(state, coordinates=live.coordinates, view=live.state.view))
-        else:
-            shown = align(at_data_scale(entry.problem, entry.coordinates), live.coordinates)
-            k = shown.shape[1]
-            state = state_of(entry.problem.changed(n_components=k))
-            live.restore(replace(state, coordinates=shown, view=view_along(k), pending=None))
-            self._outside = name, shown
-        live.pause(entry.report is None)
+        entry = entries[name]
+        if entry.report is None:
+            resized = at_data_scale(entry.problem, entry.coordinates)
+            live.show(
+                align(resized, live.coordinates),
+                name,
+                paused=True,
+                method=entry.problem.method.name,
+            )
+            return
+        if live.fits.fitted(entry.problem) is None:
+            live.fits.remember(entry.problem, entry.coordinates, entry.report)
+        state = state_of(entry.problem)
+        live.restore(replace(state, coordinates=live.coordinates, view=live.state.view))
 
-    def showing(self) -> object:
-        return self.live.problem, self.live.epoch, self.explorer.color, self._current()
+    def view_inputs(self) -> tuple[object, ...]:
+        return self.map_at_rest, self.live.state.view, self._current, self.gallery.inputs
 
+    @property
     def _current(self) -> str:
-        if self._outside and self._outside[1] is self.live.state.coordinates:
-            return self._outside[0]
-        return self.live.problem.settings.method
+        return self.live.state.outside or self.live.problem.method.name
 
-    def refresh(self) -> None:
-        if (study := self.study) is None:
-            return
-        drawn = (study, len(self._diagrams), self.showing())
-        if self.has_changed(drawn):
-            self.gallery.show([self._card(study, name) for name in study.names])
-        self.remark.value = activity(study) or " ".join((_YARDSTICK, *study.notes))
+    def draw(self) -> None:
+        comparison, done = self.comparison, self.result
+        self.words.say(*(self._difference(done), _FIGURES, *done.notes) if done else [self.status])
+        if comparison is not None:
+            self._cards.get(
+                (comparison, len(self._diagrams), self.view_inputs()),
+                lambda: self.gallery.show([self._card(comparison, n) for n in comparison.names]),
+            )
 
-    def _card(self, study: Comparison, name: str) -> Message:
+    def _card(self, comparison: Comparison, name: str) -> Card:
         title = METHODS[name].title if name in METHODS else name
         if name not in self._diagrams:
-            return card(name, title)
-        entry, current = study.entries[name], name == self._current()
-        return card(name, title, entry.coordinates, _figures(entry), current, self._diagrams[name])
+            return Card(name, title)
+        entry, current = comparison.entries[name], name == self._current
+        return Card(name, title, entry.coordinates, _figures(entry), current, self._diagrams[name])
+
+    def _difference(self, comparison: Comparison) -> str:
+        live, entry = self.live, comparison.entries.get(self._current)
+        if entry is None or not live.settled:
+            return ""
+        if disparity(entry.coordinates, live.coordinates) < SAME_MAP:
+            return ""
+        return "The map above differs from the marked card, whose figures are of the card's map."

@@ -1,86 +1,79 @@
-"""A row of small maps to click on. Drawn by js/src/gallery/."""
+"""A row of small maps to click on. Drawn by js/src/panels/gallery.ts."""
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING
+from dataclasses import dataclass
 
-import anywidget
 import numpy as np
 from traitlets import Any, Unicode
 
 from mdswidget.arrays import Floats, Ints
-from mdswidget.diagnostics.shepard import Region, Shepard, count_cells
-from mdswidget.display import messages
-from mdswidget.display.bundle import bundle
-from mdswidget.display.messages import Message
+from mdswidget.cached import Cached
+from mdswidget.display.codec import Message, pack
 from mdswidget.geometry.alignment import align
+from mdswidget.layers.encoding import encode
+from mdswidget.model import Model
+from mdswidget.widget.channel import Channel
 
-if TYPE_CHECKING:
-    from mdswidget.widget.explorer import Explorer
-
-_MOST_POINTS, _CELLS = 2_000, 56
-
-
-def density(shepard: Shepard, coordinates: Floats) -> Message:
-    """A small Shepard diagram, from zero on both axes."""
-    pairs = shepard.sample(coordinates)
-    window = Region((0, 1.03 * pairs.x.max()), (0, 1.03 * pairs.y.max() or 1))
-    return messages.density(count_cells(pairs.x, pairs.y, window, _CELLS))
+SAME_MAP = 1e-6
+"""Two maps are one if their Procrustes disparity is below this."""
+_MOST_POINTS = 2_000
 
 
-def card(
-    name: str,
-    title: str,
-    coordinates: Floats | None = None,
-    figures: Sequence[tuple[str, str]] = (),
-    current: bool = False,
-    shepard: Message | None = None,
-    marked: Ints | None = None,
-) -> Message:
-    """With no coordinates, a place for a map that is still to come."""
-    return {
-        "name": name,
-        "title": title,
-        "points": coordinates,
-        "figures": figures,
-        "current": current,
-        "shepard": shepard,
-        "marked": marked,
-    }
+@dataclass(frozen=True, eq=False)
+class Card:
+    name: str
+    """What a click reports."""
+    title: str
+    coordinates: Floats | None = None
+    """None while the map is still to come."""
+    figures: Sequence[tuple[str, str]] = ()
+    current: bool = False
+    shepard: Message | None = None
+    ringed: Ints | None = None
+    """Row numbers."""
 
 
-class Gallery(anywidget.AnyWidget):
-    _esm = Unicode().tag(sync=True)
+class Gallery(Channel):
+    kind = Unicode("gallery").tag(sync=True)
     gallery = Any().tag(sync=True)
 
-    def __init__(self, explorer: Explorer, choose: Callable[[str], None]) -> None:
-        super().__init__(_esm=bundle(), gallery=messages.pack({"cards": [], "coloring": None}))
-        self._explorer = explorer
-        self._colored: str | None = None
-        self._coloring: Message | None = None
+    def __init__(self, model: Model, choose: Callable[[str], None]) -> None:
+        super().__init__("panels.js", gallery=pack({"cards": [], "colors": None}))
+        self._model = model
+        self._colors: Cached[Message | None] = Cached()
         self.on_msg(lambda _, content, buffers: choose(content["name"]))
 
-    def show(self, cards: list[Message]) -> None:
+    @property
+    def inputs(self) -> tuple[object, ...]:
+        """What the colours depend on."""
+        return self._model.dataset, self._model.color, self._model.palette
+
+    def show(self, cards: Sequence[Card]) -> None:
         """Each map is laid over the live one, and seen from the same side."""
-        live, color = self._explorer.live, self._explorer.color
+        model, live = self._model, self._model.live
         dataset = live.problem.dataset
         rows = np.linspace(0, dataset.n - 1, min(dataset.n, _MOST_POINTS)).astype(int)
         seen = live.coordinates[rows] @ live.state.view[:, :2]
 
-        def drawn(card: Message) -> Message:
-            if card["points"] is None:
-                return card
-            own = np.pad(card["points"][rows], [(0, 0), (0, 1)])
-            flat = align(own, seen)[:, :2]
+        def points(coordinates: Floats) -> Floats:
+            flat = align(np.pad(coordinates[rows], [(0, 0), (0, 1)]), seen)[:, :2]
             flat -= (flat.min(axis=0) + flat.max(axis=0)) / 2
-            marked = np.isin(rows, () if card["marked"] is None else card["marked"])
-            return card | {
-                "points": flat / (np.abs(flat).max() or 1),
-                "marked": marked.nonzero()[0],
-            }
+            return flat / (np.abs(flat).max() or 1)
 
-        if self._colored != color:
-            self._colored, self._coloring = color, None
-            if color is not None:
-                whole = messages.coloring(color, dataset.colors[color])
-                self._coloring = whole | {"codes": whole["codes"][rows]}
-        self.gallery = messages.pack({"cards": list(map(drawn, cards)), "coloring": self._coloring})
+        def colors() -> Message | None:
+            whole = encode(dataset, model.color, palette=model.palette).message()["colors"]
+            return whole and whole | {"codes": whole["codes"][rows]}
+
+        drawn = [
+            {
+                "name": card.name,
+                "title": card.title,
+                "points": None if card.coordinates is None else points(card.coordinates),
+                "figures": card.figures,
+                "current": card.current,
+                "shepard": card.shepard,
+                "ringed": None if card.ringed is None else np.isin(rows, card.ringed).nonzero()[0],
+            }
+            for card in cards
+        ]
+        self.gallery = pack({"cards": drawn, "colors": self._colors.get(self.inputs, colors)})

@@ -1,133 +1,158 @@
 """What does it mean? Which way up to put the map, and the points and pairs not to trust."""
 
-from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from ipywidgets import Button, Dropdown, HBox, Select, VBox
+import numpy as np
+from ipywidgets import HBox, Select
 
 from mdswidget.diagnostics.orientation import ROTATIONS
+from mdswidget.diagnostics.pair_tables import WorstPairs
 from mdswidget.diagnostics.structure import least
-from mdswidget.diagnostics.worst import WorstPairs
-from mdswidget.widget.component import is_quick_by_point
-from mdswidget.widget.layout import remark, reveal, row, styled
-from mdswidget.widget.panels.panel import Panel
-from mdswidget.widget.parts import Same
+from mdswidget.errors import InputError
+from mdswidget.tasks import Update, Work
+from mdswidget.widget.layout import length_text, reveal, row, styled
+from mdswidget.widget.panels.panel import MOST_FITTED, Panel
+from mdswidget.widget.panels.text import Menu, Words, column
+from mdswidget.widget.switches import Switches
 
-if TYPE_CHECKING:
-    from mdswidget.widget.explorer import Explorer
-
-_LISTED, _MOST_VARIABLES = 7, 200
+_LISTED, _MOST_PLACED = 7, 20_000
 _TOOLTIPS = {
     "principal": "Put the widest direction across",
     "varimax": "Choose axes that the points lie close to",
     "promax": "Varimax, with oblique axes drawn over it",
 }
-Entries = list[tuple[str, tuple[int, ...]]]
+
+type Rows = tuple[int, ...]
 
 
-def _column(title: str, *children: Any) -> VBox:
-    return styled(VBox([styled(remark(title), "column-title"), *children]), "column")
+@dataclass(frozen=True)
+class Worst:
+    """The entries of the two lists: each has its text, and the rows that it stands for."""
+
+    points: list[tuple[str, Rows]]
+    pairs: list[tuple[str, Rows]]
+    distances: dict[Rows, str]
+    """For each pair, its given and fitted distances in words."""
 
 
-class InterpretPanel(Panel):
-    title = "Interpret"
+class InterpretPanel(Panel[Worst]):
+    title, place = "Interpret", 50
+    question = "What do the directions mean, and which points and pairs fit worst?"
 
-    def __init__(self, explorer: Explorer) -> None:
-        super().__init__(explorer)
+    def build(self) -> None:
+        model = self.model
         turns = [
-            self._button(how.capitalize(), _TOOLTIPS[how], partial(explorer.rotate, how))
+            self.button(how.capitalize(), _TOOLTIPS[how], partial(model.rotate, how, wait=False))
             for how in ROTATIONS
         ]
-        self.known = self._button("Onto known places", "Procrustes, with residuals", self._align)
-        self.towards = Dropdown(description="Towards")
-        self.towards.observe(self.callback(self._turn_towards), "value")
-        self.hint = remark("To lay it on known coordinates, call w.align(places).")
-        self.points, self.pairs = Select(rows=_LISTED), Select(rows=_LISTED)
-        self._entries: dict[Select, Entries] = {self.points: [], self.pairs: []}
-        for listing in self._entries:
-            listing.observe(self.callback(self._select), "value")
-        self._worst = [
-            _column("Worst points, by share of stress", self.points),
-            _column("Worst pairs", self.pairs),
-        ]
-        switches = map(explorer.layers.switch, ("vectors", "residuals", "shares"))
-        orientation = _column(
+        self.known = self.button(
+            "Onto known places",
+            "Procrustes rotation, with its residuals",
+            lambda: self.live.later(self._align),
+        )
+        self.towards = self.watched(Menu(description="Towards"), self._turn_towards)
+        self.hint = Words("To lay it on known coordinates (Procrustes), call w.align(places).")
+        self.points = self.watched(Select(rows=_LISTED), self._select)
+        self.pairs = self.watched(Select(rows=_LISTED), self._select)
+        self.pair_words, self.words = Words(), Words()
+        self.leave_out = self.button(
+            "Leave out this pair", "Fit without this one dissimilarity", self._leave_out
+        )
+        self.bring_back = self.button("Bring pairs back", "Fit every pair again", self._bring_back)
+        orientation = column(
             "Turn the map; no distance changes",
             styled(row(*turns, self.known), "chips"),
             row(self.towards),
-            styled(row(*switches), "chips"),
+            Switches(model, panel="interpret"),
             self.hint,
         )
-        self.view = styled(HBox([orientation, *self._worst]), "columns")
-
-    def _button(self, name: str, tooltip: str, act: Callable[[], None]) -> Button:
-        def clicked(_: Button) -> None:
-            # A turn finishes pending work first, which a click must not wait for.
-            if self.live.settled:
-                act()
-
-        button = Button(description=name, tooltip=tooltip)
-        button.on_click(self.callback(clicked))
-        return button
+        actions = styled(row(self.leave_out, self.bring_back), "chips")
+        worst_points = column("Worst points, by share of stress", self.points, self.words)
+        worst_pairs = column("Worst pairs", self.pairs, self.pair_words, actions)
+        self.view = styled(HBox([orientation, worst_points, worst_pairs]), "columns")
 
     def _align(self) -> None:
-        self.explorer.align(self.explorer.target)
-        self.explorer.layers.turn("residuals", True)
+        self.model.align(self.model.target)
+        self.model.overlay_set.aligned()
 
-    def _turn_towards(self, change: Any) -> None:
-        if change.new:
-            self.towards.index = 0
-            if self.live.settled:
-                self.explorer.rotate(self.explorer.variable(change.new[0]))
+    def _turn_towards(self, chosen: tuple[Any, ...]) -> None:
+        for name in chosen:
+            self.model.rotate(self.model.dataset.variable(name), wait=False)
 
-    def _select(self, change: Any) -> None:
-        if change.new is not None:
-            labels = self.live.problem.dataset.labels
-            self.explorer.selected = [labels[row] for row in change.new]
+    def _select(self, rows: Rows | None) -> None:
+        if rows is not None:
+            self.live.selected = np.array(rows)
+            self.model.focus.chosen_pair = (rows[0], rows[1]) if len(rows) == 2 else None
 
-    def subject(self) -> object:
-        return self.live.problem, self.live.revision
+    def _leave_out(self) -> None:
+        if pair := self.model.focus.chosen_pair:
+            self.live.leave_out(pairs=[pair])
+            self.model.selected = []
 
-    def work(self) -> Iterator[object]:
-        if not is_quick_by_point(self.live.problem):
-            return
-        solution, labels = self.live.solution, self.live.problem.dataset.labels
+    def _bring_back(self) -> None:
+        self.live.bring_back(pairs=self.live.problem.settings.omitted_pairs)
+
+    def work_inputs(self) -> tuple[object, ...]:
+        return self.live.inputs
+
+    def work(self) -> Work[Worst]:
+        problem, labels = self.live.problem, self.model.dataset.labels
+        if len(problem.rows) > MOST_FITTED or problem.dataset.n > _MOST_PLACED:
+            raise InputError(
+                f"These lists are slow for more than {MOST_FITTED:,} fitted objects, or "
+                f"{_MOST_PLACED:,} in all. From code, use w.solution.worst_points() and "
+                "worst_pairs()."
+            )
+        solution = self.live.solution
         shares = solution.point_stress
-        self._entries[self.points] = [
+        points = [
             (f"{shares[row]:.1%}  {labels[row]}", (row,))
             for row in least(-shares, _LISTED).tolist()
         ]
-        worst = WorstPairs(solution.measures, _LISTED)
-        yield from worst.working()
-        table = worst.to_frame()
-        self._entries[self.pairs] = [
-            (f"{share:.1%}  {labels[i]}–{labels[j]}, too {'far' if over > 0 else 'near'}", (i, j))
-            for (i, j), share, over in zip(
-                worst.ends.tolist(), table["share"], table["residual"], strict=True
-            )
-        ]
+        yield Update("Finding the worst pairs", 0)
+        found = yield from WorstPairs(solution.measures, _LISTED).work()
+        worst = Worst(points, [], {})
+        for (i, j), pair in zip(found.ends.tolist(), found.to_frame().itertuples(), strict=True):
+            way = "far" if pair.residual > 0 else "near"
+            worst.pairs.append((f"{pair.share:.1%}  {labels[i]}–{labels[j]}, too {way}", (i, j)))
+            worst.distances[i, j] = self._distances(pair)
+        return worst
 
-    def showing(self) -> object:
-        explorer = self.explorer
-        given = Same(explorer.variables), Same(explorer.target)
-        return self.live.problem, Same(self.live.selected), given
+    def _distances(self, pair: Any) -> str:
+        method = self.live.problem.method
+        unit = f" {self.model.unit}" if self.model.unit and method.keeps_unit else ""
+        given, fitted, due = map(length_text, (pair.dissimilarity, pair.distance, pair.disparity))
+        source = "through the graph" if method.uses_graph else "in the data"
+        target = f", where the fitted line has {due}" * (due != given)
+        return f"{given}{unit} {source}; {fitted} on the map{target}."
 
-    def refresh(self) -> None:
-        explorer, selected = self.explorer, set(self.live.selected[:3].tolist())
-        for column in self._worst:
-            reveal(column, is_quick_by_point(self.live.problem))
-        for listing, entries in self._entries.items():
-            chosen = next((rows for _, rows in entries if set(rows) == selected), None)
+    def view_inputs(self) -> tuple[object, ...]:
+        return self.live.selected, self.model.focus.chosen_pair, self.model.target is None
+
+    def draw(self) -> None:
+        model, problem = self.model, self.live.problem
+        numeric = [name for name, each in model.dataset.variables.items() if each.is_numeric]
+        names = dict.fromkeys([*numeric, *(model.dataset.feature_names or ())])
+        self.towards.offer("a variable…", names)
+        reveal(self.towards, names)
+        reveal(self.known, model.target is not None)
+        reveal(self.hint, model.target is None)
+        reveal(self.leave_out, model.focus.chosen_pair)
+        reveal(self.bring_back, problem.settings.omitted_pairs)
+        self.words.say(str(self.task.error or ""))
+        # The old lists stay while the map moves, or they would blink at every drag.
+        if (worst := self.result) is None:
+            self.pair_words.say()
+            return
+        point = tuple(self.live.selected[:2].tolist())
+        for listing, entries, chosen in (
+            (self.points, worst.points, point),
+            (self.pairs, worst.pairs, model.focus.chosen_pair),
+        ):
             if list(listing.options) != entries:
                 listing.index = None
                 listing.options = entries
-            listing.value = chosen
-        # Names are wrapped, since any value at all may name a column.
-        names = explorer.variable_names[:_MOST_VARIABLES]
-        options = (("a variable…", ()), *((str(name), (name,)) for name in names))
-        if self.towards.options != options:
-            self.towards.options, self.towards.index = options, 0
-        reveal(self.towards, names)
-        reveal(self.known, explorer.target is not None)
-        reveal(self.hint, explorer.target is None)
+            listing.value = next((rows for _, rows in entries if rows == chosen), None)
+        self.pair_words.say(worst.distances.get(self.pairs.value, ""))

@@ -1,101 +1,85 @@
-"""The other maps that the starts of a fit came to."""
-
-from collections.abc import Iterator
-from typing import TYPE_CHECKING
+"""Is this the best map? The local minima that the starts of a fit came to."""
 
 from ipywidgets import VBox
 
+from mdswidget.diagnostics.headline import percent
 from mdswidget.diagnostics.minima import changed_sides
 from mdswidget.diagnostics.notes import counted
-from mdswidget.fitting import Problem
+from mdswidget.fitting import fitting
 from mdswidget.geometry.alignment import align, disparity
+from mdswidget.model import Model
 from mdswidget.solution import Solution
-from mdswidget.widget.component import has_minima
-from mdswidget.widget.layout import remark
-from mdswidget.widget.overlays.meaning.misfit import Moved
-from mdswidget.widget.panels.gallery import Gallery, card
-from mdswidget.widget.panels.panel import Panel
-
-if TYPE_CHECKING:
-    from mdswidget.widget.explorer import Explorer
+from mdswidget.tasks import Update, Work, staged
+from mdswidget.widget.layout import row
+from mdswidget.widget.panels.gallery import SAME_MAP, Card, Gallery
+from mdswidget.widget.panels.panel import Obstacle, Panel, too_large, wrong_method
+from mdswidget.widget.panels.text import Words
+from mdswidget.widget.switches import Switches
 
 _MOST_SHOWN = 6
-_SAME_MAP = 1e-6
 
 
-class MinimaPanel(Panel):
-    title = "Minima"
+def _findings(minima: tuple[Solution, ...]) -> str:
+    starts = counted(sum(minimum.found or 0 for minimum in minima), "start")
+    if len(minima) == 1:
+        return f"No other local minimum was found in {starts}. More starts (n_init) may find one."
+    best = f", of which these are the best {_MOST_SHOWN}" * (len(minima) > _MOST_SHOWN)
+    return (
+        f"{starts} came to {len(minima)} local minima{best}. Rings mark the points that lie "
+        "elsewhere on the best. Click a map to go to it."
+    )
 
-    def __init__(self, explorer: Explorer) -> None:
-        super().__init__(explorer)
-        self.gallery, self.remark = Gallery(explorer, self.callback(self.choose)), remark()
-        self.view = VBox([self.gallery, self.remark])
-        self.minima: list[Solution] = []
-        self._words = ""
-        self._rested = -1
+
+class MinimaPanel(Panel[tuple[Solution, ...]]):
+    title, place = "Minima", 40
+    question = "Did other starts come to other maps (local minima of stress)?"
 
     @classmethod
-    def applies(cls, problem: Problem) -> bool:
-        return has_minima(problem)
+    def obstacle(cls, model: Model) -> Obstacle | None:
+        slow = "Minima follows every start to its end"
+        return wrong_method(model, "stress") or too_large(model, slow, "solution.minima")
 
-    def subject(self) -> object:
-        return self.live.problem, self.live.fits.maps.get(self.live.state.key) is None
+    def build(self) -> None:
+        self.gallery, self.words = Gallery(self.model, self.handler(self.choose)), Words()
+        self.view = VBox([self.gallery, row(self.words, Switches(self.model, panel="minima"))])
 
-    def work(self) -> Iterator[object]:
-        self.minima, self._words = [], "This map was not fitted here. Press Reset to fit one."
-        if (fitted := self.live.fits.maps.get(self.live.state.key)) is None:
-            return
-        self._words = "Following each start to its end…"
-        solution = Solution(self.live.problem, *fitted)
-        yield from solution.counting()
-        found = solution.minima
-        for minimum in found[:_MOST_SHOWN]:
-            yield minimum.stress
-            self.minima.append(minimum)
-        starts = counted(sum(minimum.found or 0 for minimum in found), "start")
-        best = f", of which these are the best {_MOST_SHOWN}" * (len(found) > _MOST_SHOWN)
-        self._words = (
-            f"{starts} came to {len(found)} different maps{best}. Rings mark the points that lie "
-            "elsewhere on the best. Click a map to go to it."
-            if len(found) > 1
-            else f"No other map was found in {starts}."
-        )
+    def work_inputs(self) -> tuple[object, ...]:
+        return (self.live.problem,)
+
+    def work(self) -> Work[tuple[Solution, ...]]:
+        problem = self.live.problem
+        # A map that only settled, as after a pair was left out, has no starts of its own.
+        fitted = self.live.fits.fitted(problem) or (yield from staged(fitting(problem), 0, 0.4))
+        solution = Solution(problem, *fitted)
+        yield from staged(solution.measures.finding_minima(), 0.4, 0.9)
+        for minimum in solution.minima[:_MOST_SHOWN]:
+            yield Update(f"Scoring a map at {percent(minimum.stress)}", 0.9)
+        return solution.minima
 
     def choose(self, name: str) -> None:
-        live = self.live
-        if self.busy or not live.has_map or int(name) >= len(self.minima):
-            return
-        before = live.coordinates
-        live.show(align(self.minima[int(name)].coordinates, before))
-        moved = self.explorer.layers["moved"]
-        assert isinstance(moved, Moved)
-        moved.compare_with(before)
-        self.explorer.layers.turn("moved", True)
+        live, minima = self.live, self.result or ()
+        if live.has_map and int(name) < len(minima):
+            before = live.coordinates
+            live.show(align(minima[int(name)].coordinates, before))
+            self.model.overlay_set.changed_minimum(before)
 
-    def showing(self) -> object:
-        if self.live.settled:
-            self._rested = self.live.revision
-        return self.live.problem, self._rested, self.live.epoch, self.explorer.color
+    def view_inputs(self) -> tuple[object, ...]:
+        return self.map_at_rest, self.live.state.view, self.gallery.inputs
 
-    def refresh(self) -> None:
-        self.remark.value = self._words
-        minima = [minimum for minimum in self.minima if minimum.problem is self.live.problem]
-        if not self.has_changed((len(minima), self.showing())):
-            return
+    def draw(self) -> None:
+        minima = self.result or ()
+        self.words.say(_findings(minima) if minima else self.status)
         self.gallery.show(
-            [
-                card(
-                    str(place),
-                    f"Minimum {place + 1}" if place else "Best",
-                    minimum.coordinates,
-                    [("Stress", f"{minimum.stress:.2%}"), ("Found", _times(minimum.found or 0))],
-                    bool(disparity(minimum.coordinates, self.live.coordinates) < _SAME_MAP),
-                    marked=changed_sides(minima[0].coordinates, minimum.coordinates),
-                )
-                for place, minimum in enumerate(minima)
-            ]
+            [self._card(place, each, minima[0]) for place, each in enumerate(minima[:_MOST_SHOWN])]
         )
 
-
-def _times(found: int) -> str:
-    return counted(found, "time") if found else "by refining"
+    def _card(self, place: int, minimum: Solution, best: Solution) -> Card:
+        found = counted(minimum.found, "start") if minimum.found else "refining"
+        return Card(
+            str(place),
+            f"Minimum {place + 1}" if place else "Best",
+            minimum.coordinates,
+            [("Stress", f"{minimum.stress:.2%}"), ("Found by", found)],
+            bool(disparity(minimum.coordinates, self.live.coordinates) < SAME_MAP),
+            ringed=changed_sides(best.coordinates, minimum.coordinates),
+        )

@@ -1,93 +1,83 @@
 """How many neighbours? Isomap's fit against k, between a broken graph and a short-circuited one."""
 
-from collections.abc import Iterator
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 from bqplot import LinearScale, Lines
-from ipywidgets import Button
 
 from mdswidget.diagnostics.neighbourhoods import Neighbourhoods
-from mdswidget.fitting import Problem
-from mdswidget.widget.component import is_quick, stepped
-from mdswidget.widget.layout import remark, row, styled
-from mdswidget.widget.overlays.meaning.graph import ShortCuts
-from mdswidget.widget.panels.charts import BLUE, GREEN, GREY, ORANGE, Chooser, Key, beside, plot
-from mdswidget.widget.panels.panel import Panel, activity
-
-if TYPE_CHECKING:
-    from mdswidget.widget.explorer import Explorer
+from mdswidget.model import Model
+from mdswidget.tasks import Work
+from mdswidget.widget.panels.charts import BLUE, GREEN, GREY, ORANGE, ChoiceChart, Key, beside, plot
+from mdswidget.widget.panels.panel import Obstacle, Panel, too_large, wrong_method
+from mdswidget.widget.panels.text import Words
+from mdswidget.widget.switches import Switches
 
 
-def _verdict(study: Neighbourhoods) -> str:
-    least, first = study.least_connected or 0, study.first_shortcut
-    words = [f"Below {least} neighbours the graph falls apart."] * (least > study.sizes[0])
-    words.append(f"Short cuts appear at {first}." if first else "No short cut appears.")
-    if study.best:
-        words.append(f"The best sound fit is at {study.best}.")
-    return " ".join((*words, *study.notes))
+class NeighboursPanel(Panel[Neighbourhoods]):
+    title, place = "Neighbours", 20
+    question = "How many neighbours should Isomap join?"
 
+    @classmethod
+    def obstacle(cls, model: Model) -> Obstacle | None:
+        problem = model.live.problem
+        if problem.method.uses_graph and problem.settings.radius is not None:
+            return Obstacle(
+                "The graph joins the points within a radius, not a number of neighbours.",
+                f"Use {problem.n_neighbors} neighbours",
+                {"n_neighbors": problem.n_neighbors},
+            )
+        slow = "Neighbours fits a map for each number of neighbours"
+        return wrong_method(model, "graph") or too_large(model, slow, "mdswidget.neighbors")
 
-class NeighboursPanel(Panel):
-    title = "Neighbours"
+    @classmethod
+    def is_listed(cls, model: Model) -> bool:
+        return model.live.problem.method.uses_graph
 
-    def __init__(self, explorer: Explorer) -> None:
-        super().__init__(explorer)
-        self.study: Neighbourhoods | None = None
-        self.chooser = Chooser("Neighbours", self.callback(self._choose))
-        self.unexplained, self.stress = self.chooser.curve(GREEN), self.chooser.curve(BLUE)
+    def build(self) -> None:
+        self.sweep: Neighbourhoods | None = None
+        choose = self.handler(lambda k: self.live.change(n_neighbors=k))
+        self.chart = ChoiceChart("Neighbours", choose)
+        self.unexplained = self.chart.curve("residual variance", GREEN)
+        self.stress = self.chart.curve("stress", BLUE)
         self.zones = Lines(
-            scales={"x": self.chooser.across, "y": LinearScale(min=0, max=1)},
+            scales={"x": self.chart.across, "y": LinearScale(min=0, max=1)},
             colors=[GREY, ORANGE],
             stroke_width=0,
             fill="inside",
             fill_opacities=[0.25, 0.12],
         )
-        key, self.remark = Key(), remark()
+        key, self.words = Key(), Words()
         key.show(
             ("●", BLUE, "stress"),
             ("●", GREEN, "residual variance"),
-            ("■", GREY, "in pieces"),
+            ("■", GREY, "graph in pieces"),
             ("■", ORANGE, "short cuts"),
         )
-        switches = map(explorer.layers.switch, ("graph", "path", "shortcuts", "original"))
-        cut = Button(description="Cut flagged", tooltip="Cut every suspected short cut")
-        cut.on_click(self.callback(self._cut))
-        figure = self.chooser.chart(under=[self.zones])
-        self.view = beside([figure], [key, self.remark, styled(row(*switches, cut), "chips")])
+        side = [key, self.words, Switches(self.model, panel="neighbours")]
+        self.view = beside([self.chart.chart(under=[self.zones])], side)
 
-    @classmethod
-    def applies(cls, problem: Problem) -> bool:
-        return problem.method.uses_graph and problem.settings.radius is None and is_quick(problem)
+    def work_inputs(self) -> tuple[object, ...]:
+        return self.model.dataset, replace(self.live.problem.settings, n_neighbors=None)
 
-    def _choose(self, k: int) -> None:
-        self.live.change(n_neighbors=k)
+    def work(self) -> Work[Neighbourhoods]:
+        self.sweep = Neighbourhoods(self.live.problem)
+        return (yield from self.sweep.work())
 
-    def _cut(self, _: Button) -> None:
-        flagged = self.explorer.layers["shortcuts"]
-        assert isinstance(flagged, ShortCuts)
-        flagged.cut_all()
+    def view_inputs(self) -> tuple[object, ...]:
+        return (self.live.problem,)
 
-    def subject(self) -> object:
-        return self.live.problem.dataset, replace(self.live.problem.settings, n_neighbors=None)
-
-    def work(self) -> Iterator[object]:
-        self.study = study = Neighbourhoods(self.live.problem)
-        yield from stepped(study)
-
-    def refresh(self) -> None:
-        if (study := self.study) is None:
+    def draw(self) -> None:
+        done = self.result
+        self.words.say(*(done.verdict, *done.notes) if done else (self.status,))
+        if (sweep := self.sweep) is None:
             return
         curves = {
-            curve: np.array(
-                [study.rows[k][name] if k in study.rows else np.nan for k in study.sizes]
-            )
+            curve: np.array([sweep.rows.get(k, {}).get(name, np.nan) for k in sweep.sizes])
             for curve, name in ((self.stress, "stress"), (self.unexplained, "residual_variance"))
         }
-        self.chooser.draw(np.array(study.sizes), curves, self.live.problem.n_neighbors)
-        low, high = study.sizes[0], study.sizes[-1] + 1
-        zones = [(low, study.least_connected or low), (study.first_shortcut or high, high)]
+        self.chart.draw(np.array(sweep.sizes), curves, self.live.problem.n_neighbors)
+        low, high = sweep.sizes[0], sweep.sizes[-1] + 1
+        zones = [(low, sweep.least_connected or low), (sweep.first_shortcut or high, high)]
         corners = np.clip(zones, low, high)[:, [0, 1, 1, 0]] - 0.5
         plot(self.zones, corners, [[0, 0, 1, 1]] * 2)
-        self.remark.value = activity(study) or _verdict(study)

@@ -1,25 +1,23 @@
 """How many dimensions? Stress against dimension, over Kruskal's bands and beside chance."""
 
-from collections.abc import Iterator
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 from bqplot import Label, LinearScale, Lines, Scatter
 from ipywidgets import Dropdown
 
+from mdswidget.diagnostics.headline import percent
+from mdswidget.diagnostics.notes import counted
 from mdswidget.diagnostics.scree import Scree
 from mdswidget.fitting import Problem
 from mdswidget.fitting.scores import QUALITY
-from mdswidget.widget.component import is_quick, stepped
-from mdswidget.widget.layout import remark, reveal, row
-from mdswidget.widget.panels import charts
-from mdswidget.widget.panels.charts import BLUE, GREEN, GREY, ORANGE, Chooser, Key, plot
-from mdswidget.widget.panels.panel import Panel, activity
-from mdswidget.widget.panels.spectrum import Spectrum
-
-if TYPE_CHECKING:
-    from mdswidget.widget.explorer import Explorer
+from mdswidget.model import Model
+from mdswidget.tasks import Work
+from mdswidget.widget.layout import reveal, row
+from mdswidget.widget.panels.charts import BLUE, GREEN, GREY, ORANGE, ChoiceChart, Key, beside, plot
+from mdswidget.widget.panels.eigenvalues import EigenvalueChart
+from mdswidget.widget.panels.panel import Obstacle, Panel, too_large
+from mdswidget.widget.panels.text import Words
 
 _USUAL_DIMENSIONS, _MOST_DIMENSIONS = 6, 10
 
@@ -45,7 +43,8 @@ class _Bands:
             apply_clip=False,
         )
 
-    def draw(self, formula: int, top: float) -> None:
+    def draw(self, formula: int, top: float, shown: bool) -> None:
+        self.shades.visible = self.words.visible = shown
         limits = np.minimum([0, *(formula * limit for limit, _ in QUALITY[1:])], top)
         low, high = limits[:-1], limits[1:]
         plot(self.shades, [0, 1, 1, 0], np.column_stack([low, low, high, high]))
@@ -55,74 +54,88 @@ class _Bands:
             self.words.text = [QUALITY[1 + band][1] for band in roomy]
 
 
-class ScreePanel(Panel):
-    title = "Scree"
-
-    def __init__(self, explorer: Explorer) -> None:
-        super().__init__(explorer)
-        self.study: Scree | None = None
-        self.chooser = Chooser("Dimensions", self.callback(self._choose))
-        self._bands = _Bands(self.chooser.up)
-        self.chance = self.chooser.curve(GREY, line_style="dashed")
-        self.unexplained = self.chooser.curve(GREEN)
-        self.stress = self.chooser.curve(BLUE)
-        self.elbow = Scatter(
-            scales=self.chooser.scales,
-            colors=[ORANGE],
-            fill=False,
-            default_size=260,
-            stroke_width=2,
-        )
-        self.formula = Dropdown(description="Formula", options=[1, 2])
-        self.formula.observe(self.callback(lambda _: None), "value")
-        self.key, self.remark, self.spectrum = Key(), remark(), Spectrum(self)
-        bands = [self._bands.shades, self._bands.words]
-        figure = self.chooser.chart(under=bands, over=[self.elbow], right=52)
-        self.view = charts.beside(
-            [figure, self.spectrum.chart],
-            [row(self.formula, self.spectrum.switch), self.key, self.remark],
-        )
+class ScreePanel(Panel[Scree]):
+    title, place = "Scree", 10
+    question = "How many dimensions are needed?"
 
     @classmethod
-    def applies(cls, problem: Problem) -> bool:
-        return is_quick(problem)
+    def obstacle(cls, model: Model) -> Obstacle | None:
+        return too_large(model, "Scree fits a map in each dimension", "mdswidget.scree")
 
-    def _choose(self, dimensions: int) -> None:
-        self.live.change(n_components=dimensions)
+    def build(self) -> None:
+        self.scree: Scree | None = None
+        choose = self.handler(lambda k: self.live.change(n_components=k))
+        self.chart = chart = ChoiceChart("Dimensions", choose)
+        self._bands = _Bands(chart.up)
+        self.chance = chart.curve("chance", GREY, line_style="dashed")
+        self.unexplained = chart.curve("residual variance", GREEN)
+        self.stress = chart.curve("stress", BLUE)
+        self.elbow = Scatter(
+            scales=chart.scales, colors=[ORANGE], fill=False, default_size=260, stroke_width=2
+        )
+        self.formula = self.watched(Dropdown(description="Stress formula", options=[1, 2]))
+        self.key, self.words, self.eigenvalues = Key(), Words(), EigenvalueChart(self)
+        self.release = self.button("Release pins", "Let the map settle freely", self.live.release)
+        figure = chart.chart([self._bands.shades, self._bands.words], [self.elbow], right=52)
+        controls = row(self.formula, self.eigenvalues.switch, self.release)
+        self.view = beside([figure, self.eigenvalues.chart], [controls, self.key, self.words])
 
     def _count(self) -> int:
         return _USUAL_DIMENSIONS if self.live.problem.k <= _USUAL_DIMENSIONS else _MOST_DIMENSIONS
 
-    def subject(self) -> object:
+    def work_inputs(self) -> tuple[object, ...]:
         problem = self.live.problem
         return problem.dataset, replace(problem.settings, n_components=None), self._count()
 
-    def work(self) -> Iterator[object]:
+    def work(self) -> Work[Scree]:
         own = self.live.problem
         # A given first map has one number of dimensions, so it cannot start them all.
         problem = own if own.init is None else Problem(own.dataset, own.settings, None, own.subset)
-        self.study = study = Scree(problem, self._count())
-        self.spectrum.measure(own)
-        yield from stepped(study)
+        self.scree = Scree(problem, self._count())
+        self.eigenvalues.measure(own)
+        return (yield from self.scree.work())
 
-    def refresh(self) -> None:
-        if (study := self.study) is None:
+    def view_inputs(self) -> tuple[object, ...]:
+        return self.live.problem, self.map_at_rest
+
+    def draw(self) -> None:
+        reveal(self.release, len(self.live.state.pinned))
+        if (scree := self.scree) is None:
+            self.words.say(self.status)
             return
-        problem, formula, columns = self.live.problem, self.formula.value, study.columns
+        problem, formula, columns = self.live.problem, self.formula.value, scree.columns
         stress, chance = (columns[name + "2" * (formula - 1)] for name in ("stress", "chance"))
         unexplained = columns.get("residual_variance", stress * np.nan)
-        dimensions = np.arange(1, study.count + 1)
         curves = {self.stress: stress, self.chance: chance, self.unexplained: unexplained}
-        top = self.chooser.draw(dimensions, curves, problem.k, least_top=0.06 * formula)
-        self._bands.draw(formula, top)
-        elbow = np.array([study.elbow] if study.elbow else [], int)
+        top = self.chart.draw(np.arange(1, scree.count + 1), curves, problem.k, 0.06 * formula)
+        # Kruskal's words are for the methods that are judged by stress.
+        self._bands.draw(formula, top, problem.method.headline == "stress")
+        elbow = np.array([scree.elbow] if scree.elbow else [], int)
         plot(self.elbow, elbow, (unexplained if problem.method.uses_graph else stress)[elbow - 1])
         self.key.show(
             ("●", BLUE, "stress"),
-            ("●", GREY, "chance"),
+            *[("●", GREY, "chance")] * bool(np.isfinite(chance).any()),
             *[("●", GREEN, "residual variance")] * problem.method.uses_graph,
             *[("○", ORANGE, "elbow")] * len(elbow),
         )
-        reveal(self.spectrum.chart, not problem.method.iterative)
-        words = (study.verdict, activity(study), self.spectrum.draw(study), *study.notes)
-        self.remark.value = " ".join(filter(None, words))
+        negative = self.eigenvalues.draw(scree)
+        findings = scree.verdict, self._difference(), negative, *scree.notes
+        self.words.say(*findings if self.task.done else (), self.status)
+
+    def _difference(self) -> str:
+        """Why the map on show has another stress than the chart gives for its dimension."""
+        live, scree = self.live, self.result
+        if scree is None or not live.settled or live.problem.k > scree.count:
+            return ""
+        charted = percent(scree.columns["stress"][live.problem.k - 1])
+        if (shown := percent(live.solution.stress)) == charted:
+            return ""
+        if pins := len(live.state.pinned):
+            cause = f"it is held by {counted(pins, 'pin')}"
+        elif not live.state.untouched:
+            cause = "it is not as the fit left it"
+        elif live.problem.has_landmarks:
+            cause = "the chart scores a sample"
+        else:
+            cause = "it came from other starts"
+        return f"The map above has stress {shown}, not the chart's {charted}, because {cause}."

@@ -1,27 +1,22 @@
 """The trace of stress over the maps that were shown."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 from bqplot import LinearScale, Lines
 
 from mdswidget.widget.panels.charts import BLUE, axis, chart
 from mdswidget.widget.panels.panel import Panel
 
-if TYPE_CHECKING:
-    from mdswidget.widget.explorer import Explorer
-
 _LEAST_FRAMES = 60
 _TOPS = np.array([0.002, 0.004, 0.01, 0.02, 0.04, 0.1, 0.2, 0.4, 0.6, 0.8, 1])
 
 
-class StressPanel(Panel):
-    title = "Stress"
+class StressPanel(Panel[None]):
+    title, place, follows_drag = "Stress", 0, True
+    question = "How has stress changed as the map moved?"
 
-    def __init__(self, explorer: Explorer) -> None:
-        super().__init__(explorer)
-        self._time, self._stress = LinearScale(min=0, max=1), LinearScale(min=0, max=_TOPS[0])
-        scales = {"x": self._time, "y": self._stress}
+    def build(self) -> None:
+        self._stress = LinearScale(min=0, max=_TOPS[0])
+        scales = {"x": LinearScale(min=0, max=1), "y": self._stress}
         self.line = Lines(
             scales=scales, colors=[BLUE], stroke_width=1.5, fill="bottom", fill_opacities=[0.12]
         )
@@ -29,10 +24,10 @@ class StressPanel(Panel):
         margin = {"top": 10, "bottom": 8, "left": 44, "right": 2}
         self.view = chart([self.line], [self._axis], height=84, fig_margin=margin)
 
-    def showing(self) -> object:
-        return self.live.revision
+    def view_inputs(self) -> tuple[object, ...]:
+        return self.live.inputs
 
-    def refresh(self) -> None:
+    def draw(self) -> None:
         trace = np.array(self.live.trace, np.float32)
         if not len(trace):
             return

@@ -1,4 +1,4 @@
-"""The eigenvalues of a classical fit, beside its scree plot."""
+"""The eigenvalues of a classical fit (PCoA, PCA or Isomap), beside its scree plot."""
 
 from typing import Any
 
@@ -19,8 +19,8 @@ _MOST_DECOMPOSED = 1_000
 _MOST_OF_A_SIGN = 15
 
 
-class Spectrum:
-    def __init__(self, panel: Panel) -> None:
+class EigenvalueChart:
+    def __init__(self, panel: Panel[Any]) -> None:
         self.live = panel.live
         self._values: Floats | None = None
         self._axes = 0
@@ -28,32 +28,30 @@ class Spectrum:
         self._across = across = LinearScale(min=0, max=1, allow_padding=False)
         self._up = up = LinearScale(min=0, max=1)
         self.bars = Bars(scales={"x": across, "y": up}, padding=0.2, stroke="transparent")
-        self.bars.on_element_click(panel.callback(self._clicked))
+        self.bars.on_element_click(panel.handler(self._clicked))
         self._title = axis(across, tick_format="d")
         self._shares = axis(up, side="left", tick_format=".0%")
         margin = {"top": 10, "bottom": 36, "left": 44, "right": 4}
         self.chart = chart([self.bars], [self._title, self._shares], fig_margin=margin)
         self.switch = styled(ToggleButton(description="Cailliez's correction"), "switch")
         self.switch.tooltip = "Add the least constant that leaves no eigenvalue negative"
-        self.switch.observe(panel.callback(self._switched), "value")
+        panel.watched(self.switch, lambda on: self.live.change(cailliez=on))
 
     def _clicked(self, _: Bars, event: Any) -> None:
         if (index := event["data"]["index"]) < self._axes:
             self.live.change(n_components=index + 1)
 
-    def _switched(self, change: Any) -> None:
-        self.live.change(cailliez=change.new)
-
     def measure(self, problem: Problem) -> None:
         narrow = problem.by_components and problem.dataset.features.shape[1] <= 100
         quick = narrow or len(problem.rows) <= _MOST_DECOMPOSED
-        self._values = spectrum(problem) if quick and not problem.method.iterative else None
+        self._values = spectrum(problem) if quick and problem.method.has_eigenvalues else None
         self._constant = problem.added_constant
 
     def draw(self, study: Scree) -> str:
-        """Returns what there is to say of it."""
+        """Returns a sentence on the negative eigenvalues, if there is one to say."""
         problem = self.live.problem
-        correctable = problem.settings.method == "classical" and not problem.by_components
+        correctable = "cailliez" in problem.method.options and not problem.by_components
+        reveal(self.chart, problem.method.has_eigenvalues)
         reveal(self.switch, correctable and len(problem.rows) <= _MOST_DECOMPOSED)
         self.switch.value = problem.settings.cailliez
         values = study.columns.get("eigenvalue") if self._values is None else self._values
