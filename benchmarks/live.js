@@ -15,7 +15,10 @@ window.WebSocket = class extends WebSocket {
 
 addEventListener(
   "pointermove",
-  (event) => (event.buttons ? probe.moves : probe.hovers).push(event.timeStamp),
+  (event) => {
+    const move = { made: event.timeStamp, heard: performance.now() };
+    (event.buttons ? probe.moves : probe.hovers).push(move);
+  },
   true,
 );
 addEventListener("keydown", (event) => probe.keys.push(event.timeStamp), true);
@@ -30,19 +33,20 @@ probe.listen = (kernel) =>
       const { parts, layers } = content.frame;
       const [map, diagram] = ["map" in parts, "shepard" in parts];
       const landscape = Boolean(layers.landscape?.marks.length);
-      probe.frames.push({ id: content.id, time, spent: content.spent, map, diagram, landscape });
+      const frame = { id: content.id, time, spent: content.spent, map, diagram, landscape };
+      probe.frames.push(frame);
+      // What a message changes in the page is drawn in the screen's next frame.
+      requestAnimationFrame(() => {
+        frame.shown = performance.now();
+      });
     }
   });
 
-// The map marks itself busy or not each time that it is painted.
-probe.begin = (canvas) => {
-  probe.painting?.disconnect();
-  Object.assign(probe, { moves: [], hovers: [], keys: [], requests: [], frames: [], paints: [] });
-  probe.painting = new MutationObserver(() => probe.paints.push(performance.now()));
-  probe.painting.observe(canvas, { attributeFilter: ["aria-busy"] });
+probe.begin = () => {
+  Object.assign(probe, { moves: [], hovers: [], keys: [], requests: [], frames: [] });
 };
 
 probe.end = () => {
-  const { moves, hovers, keys, requests, frames, paints } = probe;
-  return { moves, hovers, keys, requests, frames, paints };
+  const { moves, hovers, keys, requests, frames } = probe;
+  return { moves, hovers, keys, requests, frames };
 };

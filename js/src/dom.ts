@@ -44,3 +44,9 @@ export function formatNumber(value: number): string {
 export function counted(count: number, noun: string): string {
   return `${whole.format(count)} ${noun}${count === 1 ? "" : "s"}`;
 }
+
+/** The text, cut short with an ellipsis if it has more characters than `most`. */
+export function clipped(text: string, most: number): string {
+  const letters = [...text.slice(0, 2 * most + 1)];
+  return letters.length > most ? `${letters.slice(0, most - 1).join("")}…` : text;
+}

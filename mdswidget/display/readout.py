@@ -38,7 +38,7 @@ def _readout(
         "headline": headline,
         "conditions": list(conditions),
         "details": list(details),
-        "reading": problem.dataset.reading,
+        "reading": problem.dataset.reading or problem.dataset.description,
         "notes": list(notes),
     }
 

@@ -51,7 +51,6 @@ class FrameBuilder:
     def update(self) -> None:
         live, state = self._live, self._live.state
         self.parts["selected"] = live.selected
-        self._update_tooltip()
         if not live.has_map:
             return
         shown = (*live.inputs, live.epoch, state.view, state.pinned)
@@ -65,6 +64,7 @@ class FrameBuilder:
         self._keep("readout", (figures, state.challenge), lambda: with_state(figures, state))
         self._update_axes()
         self._update_pairs(diagram)
+        self._update_tooltip()
 
     def _update_tooltip(self) -> None:
         model = self._model

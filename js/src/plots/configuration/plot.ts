@@ -1,6 +1,6 @@
 /** The map. */
 
-import { watchValues } from "../../dom.ts";
+import { clipped, watchValues } from "../../dom.ts";
 import type { MapPart } from "../../link/messages.ts";
 import { drawMarks } from "../../overlays/draw.ts";
 import { highlighted } from "../../overlays/hit.ts";
@@ -169,7 +169,7 @@ export class ConfigurationPlot extends Plot {
       return category !== undefined && (by?.name ? `${by.name}: ${category}` : category);
     });
     const facts = [
-      scene.labels ? store.label(hovered) : `Row ${hovered}`,
+      scene.labels ? clipped(store.label(hovered), 280) : `Row ${hovered}`,
       ...new Set(classes),
       map.omitted.includes(hovered) && "left out",
       !refusal && map.pinned.includes(hovered) && "double-click to release",

@@ -1,7 +1,7 @@
 /** Map distance against dissimilarity, with the fitted curve, a hovered pair and a brush. */
 
 import { scaleLinear } from "d3-scale";
-import { counted, element, formatNumber, setText } from "../../dom.ts";
+import { clipped, counted, element, formatNumber, setText } from "../../dom.ts";
 import type { Pairs, Range, Region, ShepardPart } from "../../link/messages.ts";
 import type { Store } from "../../store.ts";
 import type { Theme } from "../../theme.ts";
@@ -147,8 +147,8 @@ export class ShepardPlot extends Plot {
       pen.globalAlpha = lit ? 0.25 : 0.55;
       this.drawDots(axes, dots, dots.x.keys(), radius, theme.accent);
     }
-    pen.globalAlpha = 0.55;
-    if (lit?.across) this.drawDots(axes, lit.across.pairs, lit.across.indices, radius, theme.ink);
+    pen.globalAlpha = 0.6;
+    if (lit?.across) this.drawDots(axes, lit.across.pairs, lit.across.indices, radius, theme.muted);
     pen.globalAlpha = 1;
     if (this.curve.draw(pen, theme, axes, shepard)) this.redraw();
     if (store.brush) this.drawBrush(axes, store.brush, theme);
@@ -212,7 +212,7 @@ export class ShepardPlot extends Plot {
       this.tooltip.hide();
       return;
     }
-    const names = `${store.label(pair.first)}–${store.label(pair.second)}`;
+    const names = [pair.first, pair.second].map((i) => clipped(store.label(i), 60)).join("–");
     const [x, y] = [pair.x, pair.y].map(formatNumber);
     this.tooltip.show(`${names}: ${x} ${given}, ${y} on the map`, [axes.x(pair.x), axes.y(pair.y)]);
   }
