@@ -152,6 +152,11 @@ class Solution:
         return self.measures.score.stress
 
     @property
+    def stress_error(self) -> float | None:
+        """The margin of an estimated `stress`, three standard errors; None if it is exact."""
+        return self.measures.stress_error
+
+    @property
     def stress2(self) -> float:
         """Kruskal's stress, formula 2."""
         return self.measures.score.stress2
@@ -165,8 +170,9 @@ class Solution:
     def quality(self) -> str:
         """Kruskal's word for the stress, from "perfect" to "worse than poor".
 
-        It is "degenerate" or "unreliable" where the stress does not describe the map, and
-        `notes` then says why.
+        It is "degenerate" or "unreliable" where the stress does not describe the map. `notes`
+        then says why, except for maps that keep neighbours and not distances, as t-SNE's do:
+        judge those by `trustworthiness`.
         """
         return self.measures.quality
 
@@ -214,6 +220,7 @@ class Solution:
         """Each axis's eigenvalue over the sum of the positive ones, under the classical methods.
 
         It is None under other methods, and once the map is turned or dragged off those axes.
+        It is None too for over 5,000 objects whose dissimilarities are not Euclidean.
         """
         shares = self.measures.variance_shares
         return None if shares is None else frozen(shares)
@@ -415,10 +422,14 @@ class Solution:
         Returns
         -------
         DataFrame
-            `first`, `second`, the edge's `length`, and the `detour` that it spares.
+            `first`, `second`, the edge's `length`, and the `detour` that it spares. Where
+            they may be too many to stand out, ``attrs["notes"]`` says so.
         """
         ends, lengths, detours = shortcuts.shortcuts(self.problem)
-        return self._links(ends, length=lengths, detour=detours)
+        found = self._links(ends, length=lengths, detour=detours)
+        caveat = shortcuts.caveat(self.measures.residual_variance)
+        found.attrs["notes"] = (caveat,) if caveat else ()
+        return found
 
     def path(self, first: Any, second: Any) -> pd.DataFrame:
         """The objects on Isomap's shortest path between two labels, with the `length` so far."""

@@ -6,7 +6,8 @@ from mdswidget.arrays import Floats, frozen, pair_count
 from mdswidget.data import Dataset
 from mdswidget.data.pairs import Pairs
 from mdswidget.diagnostics.measures import Measures
-from mdswidget.diagnostics.parallel import part
+from mdswidget.diagnostics.parallel import distributed, part
+from mdswidget.diagnostics.permutation import LEVEL
 from mdswidget.fitting import Problem, Settings
 from mdswidget.fitting.least_stress import rough_map
 from mdswidget.fitting.search import fitting
@@ -14,6 +15,9 @@ from mdswidget.tasks import Update, Work
 
 _MOST_OBJECTS = 1_000
 """Beyond this many, chance hardly changes, and is taken from a sample of the dissimilarities."""
+_MOST_TESTED = 60
+# A p that is close to 0.05 is worth more shuffles.
+_SHUFFLES, _SHUFFLES_WHEN_CLOSE = 99, 499
 
 
 def default_permutations(n: int) -> int:
@@ -44,17 +48,18 @@ class Chance:
             cailliez=given.cailliez,
         )
 
-    def _permuted(self, random: np.random.Generator) -> Problem:
+    def permuted(self, random: np.random.Generator, shuffle: bool = True) -> Problem:
         values = self.values.copy()
         # Zeros stay put: scattered about, they would chain all the objects into one.
         seen = values > 0 if self.weights is None else (values > 0) & (self.weights > 0)
-        values[seen] = random.permutation(values[seen])
+        if shuffle:
+            values[seen] = random.permutation(values[seen])
         source = Pairs(self.n, frozen(values), complete=True)
         return Problem(Dataset(source, range(self.n), self.weights), self.settings)
 
     def __call__(self, number: int) -> Work[Floats]:
         random = np.random.default_rng([self.settings.random_state, number])
-        problem = self._permuted(random)
+        problem = self.permuted(random)
         yield Update("Permuting", 0.0)
         widest = None
         if not problem.method.iterative:
@@ -80,10 +85,45 @@ def _rough_map(problem: Problem, k: int, random: np.random.Generator) -> Work[Fl
     return (yield from fitting(problem))[0]
 
 
-def share_of_chance(stress: Floats, permuted: Floats) -> tuple[float, bool]:
-    """Stress as a share of chance's in two and three dimensions, and whether that is noise."""
-    # On a line, stress says more about the length of the search than about the data.
-    telling = slice(min(1, len(stress) - 1), 3)
-    own, totals = stress[telling].sum(), permuted[:, telling].sum(axis=1)
-    margin = max(0.05 * totals.mean(), 3 * totals.std(ddof=1) if len(totals) > 1 else 0)
-    return float(own / (totals.mean() or 1)), bool(own >= totals.mean() - margin)
+class NoiseTest:
+    """Whether the data fit better in the plane than their own dissimilarities shuffled.
+
+    The data get the same short search as each shuffle, so that the test is exact. It is a test of
+    the data, always by a method that minimises stress, and of a sample if the objects are many.
+    """
+
+    def __init__(self, problem: Problem, shuffles: int) -> None:
+        if not problem.method.minimises_stress:
+            problem = problem.changed(method="metric")
+        given, n = problem.settings, len(problem.rows)
+        if n > _MOST_TESTED:
+            places = np.random.default_rng(given.random_state).permutation(n)
+            rows = np.flatnonzero(places[problem.subset.places] < _MOST_TESTED)
+            settings = Settings(given.method, ties=given.ties, random_state=given.random_state)
+            problem = Problem(problem.subset.dataset.subset(rows), settings)
+        self.objects, self._shuffles = len(problem.rows), max(shuffles, _SHUFFLES)
+        self._chance = Chance(problem, min(2, self.objects - 1))
+        self._stresses: list[float] = []
+        self.p: float | None = None
+        self.is_noise: bool | None = None
+
+    def _stress(self, number: int) -> Work[float]:
+        """That of a shuffle, or for number 0 that of the data."""
+        random = np.random.default_rng([self._chance.settings.random_state, number, 1])
+        problem = self._chance.permuted(random, shuffle=number > 0)
+        return Measures(problem, (yield from rough_map(problem, random))).score.stress
+
+    def work(self, n_jobs: int | None) -> Work[None]:
+        for place, shuffles in enumerate([self._shuffles, _SHUFFLES_WHEN_CLOSE]):
+            numbers = range(len(self._stresses), shuffles + 1)
+            work = distributed(
+                self._stress, numbers, self._stresses.append, n_jobs, "Trying chance"
+            )
+            yield from part(work, place, 2)
+            reached = np.array(self._stresses) <= self._stresses[0] + 1e-4
+            if reached.sum() == 1 or reached.mean() > 0.15:
+                break
+        self.p = float(reached.mean())
+        # One noise in twenty passes the test, but then barely fits better.
+        barely = self.p > 0.01 and self._stresses[0] > 0.95 * np.mean(self._stresses[1:])
+        self.is_noise = bool(self.p > LEVEL or barely)

@@ -9,6 +9,7 @@ from mdswidget.compute import kernel
 from mdswidget.diagnostics.design import Design
 from mdswidget.diagnostics.groups import Groups, grouping_variable
 from mdswidget.diagnostics.permanova import f_ratio
+from mdswidget.diagnostics.permutation import LEVEL
 from mdswidget.diagnostics.sums_of_squares import PointSquares
 from mdswidget.diagnostics.tables import series, table
 from mdswidget.diagnostics.variables import title_of
@@ -21,7 +22,6 @@ if TYPE_CHECKING:
 
 MOST_DECOMPOSED = 5_000
 _MOST_STEPS = 2_000
-LEVEL = 0.05
 
 
 @kernel

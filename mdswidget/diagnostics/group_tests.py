@@ -4,9 +4,10 @@ from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
-from mdswidget.diagnostics.dispersion import LEVEL, dispersion
+from mdswidget.diagnostics.dispersion import dispersion
 from mdswidget.diagnostics.groups import grouping_variable, has_groups
 from mdswidget.diagnostics.permanova import permanova, permanova_pairs
+from mdswidget.diagnostics.permutation import LEVEL
 from mdswidget.diagnostics.variables import title_of
 from mdswidget.errors import InputError
 from mdswidget.fitting import Problem

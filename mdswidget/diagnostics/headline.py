@@ -1,7 +1,9 @@
 """The figure by which a map is judged, in the words that every display shares."""
 
 from dataclasses import dataclass, replace
+from math import isfinite
 
+from mdswidget.diagnostics.doubts import DEGENERATE, UNRELIABLE
 from mdswidget.diagnostics.measures import Measures
 from mdswidget.diagnostics.notes import counted
 from mdswidget.fitting import Problem
@@ -27,7 +29,7 @@ class Headline:
     measure : {"Stress", "Trustworthiness"}
     value : float
     error : float or None
-        The margin of error of an estimate, at 95%; None for an exact value.
+        The margin of error of an estimate, three standard errors; None for an exact value.
     verdict : str
         `Solution.quality` for stress; empty for trustworthiness.
     conditions : tuple of str
@@ -59,6 +61,14 @@ class Headline:
 
     def __str__(self) -> str:
         return f"{self.figure} {self.verdict}".strip()
+
+
+def spearman_text(measures: Measures, digits: int = 3) -> str:
+    """The rank correlation, quickly at any size: "0.912", "0.912 ± 0.002" or "undefined"."""
+    value, error = measures.quick_spearman
+    if not isfinite(value):
+        return "undefined"
+    return f"{value:.{digits}f}" if error is None else f"{value:.3f} ± {max(error, 0.001):.3f}"
 
 
 def left_out(problem: Problem) -> str:
@@ -102,7 +112,7 @@ def moving_headline(problem: Problem, stress: float, last: Headline | None = Non
     A doubt about that map stands until the next rest.
     """
     last = last or Headline(problem.method.title, STRESS, stress)
-    verdict = last.verdict if last.verdict in ("degenerate", "unreliable") else quality(stress)
+    verdict = last.verdict if last.verdict in (DEGENERATE, UNRELIABLE) else quality(stress)
     if last.measure != STRESS or problem.method.headline != "stress":
         verdict = ""
     return replace(

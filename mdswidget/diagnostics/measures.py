@@ -7,20 +7,24 @@ import numpy as np
 
 from mdswidget.arrays import Floats, Ints
 from mdswidget.compute import run_all, serial_blas
-from mdswidget.diagnostics import trust
+from mdswidget.diagnostics import estimates, trust
+from mdswidget.diagnostics.doubts import UNRELIABLE, Doubt, doubts_about
 from mdswidget.diagnostics.minima import LocalMinima, distinct_minima
 from mdswidget.diagnostics.orientation import Alignment
 from mdswidget.diagnostics.spectrum import spectrum, variance_shares
 from mdswidget.diagnostics.structure import Hierarchy
-from mdswidget.fitting import Problem, Report, scores
+from mdswidget.fitting import Problem, Report, fitting, scores
 from mdswidget.fitting.classical import least_eigenvalue
 from mdswidget.fitting.placement import Placer
 from mdswidget.fitting.spearman import spearman
 from mdswidget.geometry.alignment import distances_between
 from mdswidget.geometry.pairs import WeightedPairs, power_of_two_above, row_batches
-from mdswidget.tasks import Task, Work, finish
+from mdswidget.tasks import Task, Work, finish, staged
 
-_SAMPLED_OBJECTS = 3_000
+_MOST_QUICKLY_RANKED = 2_000_000
+_MOST_QUICKLY_DECOMPOSED = 1_000
+# An outside map with high stress and this trustworthiness was made to keep neighbours.
+_TRUSTED = 0.97
 _PARTNERS = 500
 
 
@@ -44,13 +48,30 @@ class Measures:
         """Whether trustworthiness is the measure of this map, and not stress."""
         return self.name is not None or self.problem.method.headline == "trustworthiness"
 
-    @property
-    def quality(self) -> str:
-        return scores.quality(self.score.stress)
+    @cached_property
+    def doubts(self) -> list[Doubt]:
+        """The reasons that the stress does not describe this map, gravest first."""
+        sample = self._stress_sample
+        return doubts_about(
+            self.problem, self.coordinates, sample.rows, sample.pairs, self.score.stress
+        )
 
     @property
+    def quality(self) -> str:
+        if self.doubts:
+            return self.doubts[0].verdict
+        keeps_neighbours = self.name and self.score.stress > 0.2 and self.trustworthiness > _TRUSTED
+        if self.problem.method.headline != "stress" or keeps_neighbours:
+            return UNRELIABLE
+        return scores.quality(self.score.stress)
+
+    @cached_property
+    @serial_blas()
     def stress_error(self) -> float | None:
-        return None
+        """The margin of an estimated stress; None if it is exact."""
+        if not self.problem.has_landmarks or self._stress_sample.stands_for.max() == 1:
+            return None
+        return estimates.stress_error(self._stress_sample, self.coordinates, self.score)
 
     @cached_property
     def _sampled_trust(self) -> Floats:
@@ -64,7 +85,7 @@ class Measures:
 
     @property
     def trustworthiness_error(self) -> float | None:
-        return None
+        return trust.error_of(self.problem, self._sampled_trust)
 
     @cached_property
     def point_trustworthiness(self) -> Floats:
@@ -81,20 +102,35 @@ class Measures:
 
     @cached_property
     def variance_shares(self) -> Floats | None:
-        """Of the map's axes in their present order, if those are still the principal ones."""
-        if self.report is None or self.report.eigenvalues is None or self.moved or self.name:
+        eigenvalues = self.report.eigenvalues if self.report else None
+        if eigenvalues is None or self.name or (self.moved and self.problem.has_landmarks):
             return None
-        return variance_shares(self.problem, self.coordinates, self.report.eigenvalues)
+        with serial_blas():
+            return variance_shares(self.problem, self.coordinates, eigenvalues)
+
+    @property
+    def quick_variance_shares(self) -> Floats | None:
+        """`variance_shares` if they are known or take no more than a moment, and otherwise None."""
+        quick = self.problem.by_components or len(self.problem.rows) <= _MOST_QUICKLY_DECOMPOSED
+        return self.variance_shares if quick or "variance_shares" in vars(self) else None
 
     def hierarchy(self, linkage: str) -> Hierarchy:
         made = Hierarchy(self.problem, linkage)
         return self._hierarchies.setdefault(linkage, made)
 
     def finding_minima(self) -> Work[LocalMinima | None]:
-        """The distinct local minima; None under a method that does not minimise stress."""
-        starts = self.report.local_minima if self.report else None
-        if self._minima is None and starts is not None:
-            self._minima = yield from distinct_minima(self.problem, starts, self.coordinates)
+        """The distinct local minima; None under a method that does not minimise stress.
+
+        A map that has no starts of its own gets a new search of the data in use.
+        """
+        if self._minima is None and self.problem.method.minimises_stress and self.name is None:
+            fitted, report = self.coordinates, self.report
+            if report is None or report.local_minima is None or self.moved or self.pinned:
+                problem = self.problem.changed(n_components=self.coordinates.shape[1])
+                fitted, report = yield from staged(fitting(problem), 0, 0.5)
+            if report.local_minima is not None:
+                work = distinct_minima(self.problem, report.local_minima, fitted)
+                self._minima = yield from staged(work, 0.5, 1)
         return self._minima
 
     @cached_property
@@ -107,26 +143,55 @@ class Measures:
         problem, shuffled = self.problem, self.problem.subset.shuffled
         if shuffled is None or problem.method.uses_graph:
             return problem.rows, problem.pairs
-        rows = np.sort(shuffled[-_SAMPLED_OBJECTS:])
-        sample = problem.dataset.subset(rows)
-        pairs = WeightedPairs(sample.n, sample.dissimilarities, sample.weights, sample.complete)
-        if problem.method.reciprocal_weights:
-            return rows, pairs.weighted_by_reciprocal()
-        return rows, pairs.plus(problem.added_constant)
+        rows = np.sort(shuffled[-estimates.SAMPLED_OBJECTS :])
+        return rows, estimates.sample_pairs(problem, rows)
+
+    @cached_property
+    def _stress_sample(self) -> estimates.ScoredSample:
+        problem = self.problem
+        sampled = problem.has_landmarks and not problem.method.uses_graph
+        if sampled and (sample := estimates.with_extremes(problem, self.coordinates)):
+            return sample
+        rows, pairs = self.scored
+        each = len(trust.mapped_rows(problem)) / len(rows)
+        return estimates.ScoredSample(rows, pairs, np.full(len(rows), each))
 
     @cached_property
     @serial_blas()
     def score(self) -> scores.Score:
-        (rows, pairs), problem = self.scored, self.problem
-        return scores.score(
-            pairs, self.coordinates[rows], problem.method.model, problem.settings.ties
+        sample, model, ties = (
+            self._stress_sample,
+            self.problem.method.model,
+            self.problem.settings.ties,
         )
+        return scores.score(sample.pairs, self.coordinates[sample.rows], model, ties)
 
     @cached_property
     @serial_blas()
     def spearman(self) -> float:
         rows, pairs = self.scored
         return spearman(pairs, self.coordinates[rows])
+
+    @cached_property
+    @serial_blas()
+    def residual_variance(self) -> float:
+        """1 − r² of dissimilarity and distance: formula 2 of the interval model, squared."""
+        rows, pairs = self.scored
+        return min(1.0, scores.score(pairs, self.coordinates[rows], "interval").stress2 ** 2)
+
+    @cached_property
+    def quick_spearman(self) -> tuple[float, float | None]:
+        """The rank correlation and its error: from a sample, where ranking all would be slow."""
+        rows, pairs = self.scored
+        if pairs.count <= _MOST_QUICKLY_RANKED and len(rows) == len(
+            trust.mapped_rows(self.problem)
+        ):
+            return self.spearman, None
+        value, error = estimates.sampled_spearman(pairs, self.coordinates[rows])
+        if self.problem.has_landmarks:
+            # The sample of objects counts for more than that of their pairs.
+            error = np.hypot(error, estimates.STANDARD_ERRORS * (1 - value**2) / len(rows) ** 0.5)
+        return value, error
 
     @cached_property
     @serial_blas()

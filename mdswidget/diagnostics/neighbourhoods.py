@@ -1,6 +1,7 @@
 """How many neighbours? Isomap's fit against k, between a broken graph and a short-circuited one."""
 
 from collections.abc import Iterable
+from itertools import islice
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
@@ -8,8 +9,7 @@ import numpy as np
 from mdswidget.diagnostics.measures import Measures
 from mdswidget.diagnostics.parallel import part
 from mdswidget.diagnostics.samples import among_landmarks
-from mdswidget.diagnostics.scree import residual_variance
-from mdswidget.diagnostics.shortcuts import suspects
+from mdswidget.diagnostics.shortcuts import UNROLLED, caveat, suspects
 from mdswidget.diagnostics.study import Study
 from mdswidget.diagnostics.tables import table
 from mdswidget.errors import InputError, whole_number
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _USUAL_SIZES = (*range(2, 13), 14, 16, 18, 20, 25, 30)
+MOST_SIZES = 1_000
 _SLIGHT = 0.02
 _COLUMNS = ("stress", "stress2", "residual_variance", "pieces", "shortcuts")
 
@@ -40,7 +41,9 @@ class Neighbourhoods(Study):
         most = len(self.problem.rows) - 1
         if sizes is None:
             sizes = [k for k in _USUAL_SIZES if k <= most] or [1]
-        wanted = list(sizes) if isinstance(sizes, Iterable) else [sizes]
+        wanted = list(islice(sizes, MOST_SIZES + 1)) if isinstance(sizes, Iterable) else [sizes]
+        if len(wanted) > MOST_SIZES:
+            raise InputError(f"n_neighbors takes up to {MOST_SIZES:,} numbers. Use a wider step.")
         why = f" for {most + 1:,} objects"
         self.sizes = sorted({whole_number("n_neighbors", k, 1, most, why) for k in wanted})
         if not self.sizes:
@@ -49,6 +52,7 @@ class Neighbourhoods(Study):
         self.least_connected: int | None = None
         """Below this k the graph falls apart."""
         self.first_shortcut: int | None = None
+        self._complete = False
 
     def work(self) -> Work[Self]:
         yield Update("Finding neighbours", 0.0)
@@ -56,23 +60,24 @@ class Neighbourhoods(Study):
         self.least_connected = self.problem.subset.least_k
         for place, k in list(enumerate(self.sizes))[len(self.rows) :]:
             self.rows[k] = yield from part(self._figures(k), place, len(self.sizes))
-        # Sparse graphs have cracks that pass for short cuts, and heal. Real ones stay.
-        clean = [k for k, row in self.rows.items() if not row["shortcuts"] and row["pieces"] == 1]
-        # Or they grow so many that none stands out, and then only the fit gives them away.
-        least = min((self.rows[k]["residual_variance"] for k in clean), default=0)
-        flagged = min((k for k, row in self.rows.items() if row["shortcuts"]), default=np.inf)
+        # Sparse graphs have cracks that pass for short cuts, and heal. Real ones stay, or grow so
+        # many that none stands out, and then only a fit worse than with fewer gives them away.
+        misfits = np.array([row["residual_variance"] for row in self.rows.values()])
+        spoilt = misfits > 2 * np.minimum.accumulate(misfits) + _SLIGHT
         clean = [
             k
-            for k in clean
-            if k < flagged or self.rows[k]["residual_variance"] <= 2 * least + _SLIGHT
+            for (k, row), worse in zip(self.rows.items(), spoilt, strict=True)
+            if not row["shortcuts"] and row["pieces"] == 1 and not worse
         ]
         later = [k for k in self.sizes if k > max(clean, default=self.least_connected - 1)]
         if later:
+            self.first_shortcut = later[0]
             for k in range(max(clean, default=later[0] - 1) + 1, later[0] + 1):
                 yield Update("Looking for short cuts", 1.0)
                 if len(suspects(self.problem.changed(n_neighbors=k).graph)):
                     self.first_shortcut = k
                     break
+        self._complete = True
         return self
 
     def _figures(self, k: int) -> Work[dict[str, Any]]:
@@ -82,7 +87,7 @@ class Neighbourhoods(Study):
         yield Update(activity, 0.9)
         score = measures.score
         yield Update(activity, 0.95)
-        unexplained = residual_variance(measures)
+        unexplained = measures.residual_variance
         yield Update(activity, 1.0)
         counts = problem.graph.pieces, len(suspects(problem.graph))
         return dict(zip(_COLUMNS, (score.stress, score.stress2, unexplained, *counts), strict=True))
@@ -94,6 +99,25 @@ class Neighbourhoods(Study):
         sound = [k for k, row in self.rows.items() if row["pieces"] == 1 and k < limit]
         return min(sound, key=lambda k: self.rows[k]["residual_variance"], default=None)
 
+    @property
+    def verdict(self) -> str:
+        if not self._complete:
+            return ""
+        least, first, best = self.least_connected or 0, self.first_shortcut, self.best
+        words = [f"Below {least} neighbours the graph falls apart."] * (least > self.sizes[0])
+        if first:
+            words.append(f"Short cuts appear at {first}.")
+        if best is None:
+            words.append(
+                "None of these numbers gives one piece that is free of short cuts: cut the "
+                "suspect edges, or use more objects."
+            )
+        elif (misfit := self.rows[best]["residual_variance"]) > UNROLLED:
+            words.append(f"The fit is best at {best}. {caveat(misfit)}")
+        else:
+            words += ["No short cut was found."] * (not first) + [f"The fit is best at {best}."]
+        return " ".join(words)
+
     def to_frame(self) -> pd.DataFrame:
         return table(
             {name: [row[name] for row in self.rows.values()] for name in _COLUMNS},
@@ -102,5 +126,6 @@ class Neighbourhoods(Study):
             least_connected=self.least_connected,
             first_shortcut=self.first_shortcut,
             best=self.best,
+            verdict=self.verdict,
             notes=self.notes,
         )

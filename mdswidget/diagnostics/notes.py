@@ -4,12 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from mdswidget.arrays import Floats, Ints
 from mdswidget.diagnostics.measures import Measures
 from mdswidget.errors import name_some
 from mdswidget.fitting import Problem, Report
 from mdswidget.fitting.descent import OUT_OF_STEPS, REASONS
-from mdswidget.geometry.alignment import distances_between
 
 # Paths in a graph zigzag, so some negative eigenvalues are usual there.
 _LARGE_NEGATIVE_SHARE, _LARGE_IN_A_GRAPH = 0.15, 0.3
@@ -22,13 +20,10 @@ def counted(count: int, noun: str) -> str:
 def notes_on(measures: Measures) -> tuple[str, ...]:
     problem, report = measures.problem, measures.report
     notes = [*problem.dataset.notes, *_coverage(measures), *_graph(problem)]
-    if _all_equal(problem):
-        notes.append(
-            "All the dissimilarities are equal, so the picture is arbitrary: any object could "
-            "change places with any other. Check the data, or choose another metric."
-        )
-    else:
-        notes += [*_degeneracy(measures), *_too_few_objects(measures)]
+    notes += [doubt.note for doubt in measures.doubts]
+    notes += _too_few_objects(measures)
+    if measures.alignment and measures.alignment.note:
+        notes.append(measures.alignment.note)
     if problem.method.has_eigenvalues:
         notes += _classical(measures, report)
     elif report and problem.method.minimises_stress and report.reason == REASONS[OUT_OF_STEPS]:
@@ -42,11 +37,13 @@ def notes_on(measures: Measures) -> tuple[str, ...]:
 def _coverage(measures: Measures) -> Iterator[str]:
     problem, settings = measures.problem, measures.problem.settings
     if problem.has_landmarks:
-        rows, pairs = measures.scored
-        sampled = f"estimated from the {pairs.count:,} pairs of {len(rows):,} sampled objects"
-        if problem.components_of_all:
+        sampled = "taken from all the pairs"
+        if measures.stress_error is not None:
+            margin = f"±{max(measures.stress_error, 1e-4):.2%}"
+            sampled = f"estimated from a sample; the stress to {margin} (three standard errors)"
+        if problem.components_of_all and measures.stress_error is not None:
             yield f"The map is exact, but its stress and other figures are {sampled}."
-        else:
+        elif not problem.components_of_all:
             yield (
                 f"{len(problem.rows):,} of the {problem.dataset.n:,} objects are landmarks, and "
                 f"the rest are placed on their map. Stress and the other figures are {sampled}. "
@@ -88,55 +85,13 @@ def _rounded_up(value: float) -> str:
     return f"{np.ceil(value / step) * step:.3g}"
 
 
-def _all_equal(problem: Problem) -> bool:
-    pairs = problem.pairs if problem.method.uses_graph else problem.subset.direct
-    least, most = pairs.extent
-    if pairs.weights is not None:
-        least = pairs.values.min(where=pairs.weights > 0, initial=most)
-    return least >= most * (1 - 1e-12) and pairs.n > min(3, problem.k + 1)
-
-
-def _is_heaped(measures: Measures, rows: Ints, square: Floats) -> bool:
-    """Whether the fitted steps leap, and many different objects lie on top of each other."""
-    levels = measures.score.curve.y
-    own = measures.coordinates[rows] / levels[-1]
-    heaped = distances_between(own, own)[square > 0] < 0.05
-    return bool(np.diff(levels, prepend=0).max() > 0.2 * levels[-1] and heaped.mean() > 0.12)
-
-
-def _is_split(square: Floats) -> bool:
-    """Whether two groups are farther apart everywhere than either is wide."""
-    a, b = np.unravel_index(np.nanargmax(square), square.shape)
-    side = square[a] < square[b]
-    across = side[:, None] != side
-    return bool(across.any() and 0 < np.nanmax(square[~across]) < np.nanmin(square[across]))
-
-
-def _degeneracy(measures: Measures) -> Iterator[str]:
-    if not measures.problem.method.uses_ranks or measures.score.stress > 0.02:
-        return
-    rows = measures.scored[0][:: max(1, len(measures.scored[0]) // 300)]
-    square = measures.problem.dataset.between(rows, rows)
-    if (
-        len(rows) > 3
-        and (square > 0).any()
-        and (_is_heaped(measures, rows, square) or _is_split(square))
-    ):
-        yield (
-            "The near-zero stress is degenerate, not a good fit: the objects fall into groups that "
-            "are farther from each other than any two within a group, so the order of the pairs "
-            'can be kept by shrinking each group to a dot. Use method="metric" or "interval", or '
-            "map each group, less any outlier, on its own."
-        )
-
-
 def _too_few_objects(measures: Measures) -> Iterator[str]:
     problem = measures.problem
     n, k = len(problem.rows), measures.coordinates.shape[1]
     # Kruskal and Wish's rule for ordinal fits; a metric fit has less freedom to exploit.
     loose = problem.method.uses_ranks
     enough = 4 * k + 1 if loose else 2 * k + 1 if k > 2 else 0
-    if problem.method.minimises_stress and n < enough:
+    if problem.method.minimises_stress and measures.name is None and n < enough:
         yield (
             f"{n} objects are too few for {counted(k, 'dimension')}: almost any dissimilarities "
             f"would give a low stress. Use at least {enough} objects, or "

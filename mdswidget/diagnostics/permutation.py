@@ -16,6 +16,8 @@ from mdswidget.tasks import Update, Work
 type Statistic = Callable[[Ints], Floats]
 """Takes orders of the objects, one to a row, and gives a row of values for each."""
 
+LEVEL = 0.05
+"""Sentences speak of a difference where p is no more than this."""
 MOST_PERMUTATIONS = 1_000_000
 # A batch holds up to this many permutations, and this many entries in all.
 _A_BATCH, _ENTRIES_A_BATCH = 256, 1_000_000

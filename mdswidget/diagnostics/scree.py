@@ -1,20 +1,21 @@
 """How many dimensions? Stress against dimension, beside what chance gives."""
 
-from math import inf
+from contextlib import suppress
 from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
 from mdswidget.arrays import Floats
-from mdswidget.diagnostics.chance import Chance, default_permutations, share_of_chance
+from mdswidget.diagnostics.chance import Chance, NoiseTest, default_permutations
 from mdswidget.diagnostics.measures import Measures
 from mdswidget.diagnostics.notes import counted
 from mdswidget.diagnostics.parallel import check_jobs, distributed, part
+from mdswidget.diagnostics.permutation import LEVEL
 from mdswidget.diagnostics.samples import among_landmarks, sample_notes
 from mdswidget.diagnostics.study import Study
 from mdswidget.diagnostics.tables import table
 from mdswidget.errors import InputError, whole_number
-from mdswidget.fitting import Problem, scores
+from mdswidget.fitting import Problem
 from mdswidget.fitting.search import fitting
 from mdswidget.tasks import Update, Work, staged
 
@@ -26,12 +27,7 @@ _MOST_SEARCHED = 100
 # An elbow's own gain is this many times any later one. Shapeless data reach about 2.
 _SHARP = 3.5
 _NEGLIGIBLE_GAIN = 0.003
-
-
-def residual_variance(measures: Measures) -> float:
-    """1 − r² of dissimilarity and distance, which is formula 2 of the interval model, squared."""
-    rows, pairs = measures.scored
-    return min(1.0, scores.score(pairs, measures.coordinates[rows], "interval").stress2 ** 2)
+MOST_DIMENSIONS, MOST_SHUFFLES = 100, 10_000
 
 
 def elbow_of(misfit: Floats) -> int | None:
@@ -60,10 +56,17 @@ class Scree(Study):
         if problem.method.iterative:
             self.problem, self.notes = among_landmarks(problem)
         n = len(self.problem.rows)
-        self.count = min(whole_number("max_components", max_components, 1, inf), n - 1)
+        self.count = min(whole_number("max_components", max_components, 1), n - 1)
+        whole_number("max_components", self.count, 1, MOST_DIMENSIONS)
         if isinstance(chance, bool | np.bool_):
             chance = default_permutations(n) if chance else 0
-        self.permutations = whole_number("chance", chance, 0, inf)
+        self.permutations = whole_number("chance", chance, 0, MOST_SHUFFLES)
+        self._goes_by_stress = problem.method.headline == "stress"
+        self._test = None
+        if self.permutations and self._goes_by_stress and not problem.method.uses_graph:
+            # With most pairs missing, a sample of the objects may not hold together.
+            with suppress(InputError):
+                self._test = NoiseTest(self.problem, self.permutations)
         self.n_jobs = check_jobs(n_jobs)
         names = ["stress", "stress2", "chance", "chance2"]
         names += ["eigenvalue"] * (not problem.method.iterative)
@@ -81,7 +84,9 @@ class Scree(Study):
         if numbers := range(len(self._permuted), self.permutations):
             task = Chance(self.problem, self.count)
             work = distributed(task, numbers, self._add_chance, self.n_jobs, "Trying chance")
-            yield from staged(work, share, 1)
+            yield from staged(work, share, 0.8)
+        if self._test:
+            yield from staged(self._test.work(self.n_jobs), 0.8, 1)
         return self
 
     def _record(self, measures: Measures) -> None:
@@ -89,7 +94,7 @@ class Scree(Study):
         self.columns["stress"][at] = measures.score.stress
         self.columns["stress2"][at] = measures.score.stress2
         if "residual_variance" in self.columns:
-            self.columns["residual_variance"][at] = residual_variance(measures)
+            self.columns["residual_variance"][at] = measures.residual_variance
         self.maps.append(measures.coordinates)
 
     def _add_chance(self, stresses: Floats) -> None:
@@ -137,19 +142,28 @@ class Scree(Study):
         return measures
 
     @property
-    def _against_chance(self) -> tuple[float, bool] | None:
-        if not self._permuted or len(self._permuted) < self.permutations:
-            return None
-        return share_of_chance(self.columns["stress"], np.array(self._permuted)[:, 0])
+    def p(self) -> float | None:
+        """The chance that shuffled dissimilarities fit as well; None if that is not tested."""
+        return self._test.p if self._test else None
+
+    @property
+    def _share_of_chance(self) -> float:
+        # On a line, stress says more about the length of the search than about the data.
+        telling = slice(min(1, self.count - 1), 3)
+        chance = self.columns["chance"][telling].sum()
+        return float(self.columns["stress"][telling].sum() / (chance or np.nan))
 
     @property
     def looks_like_noise(self) -> bool | None:
-        """None until chance is known."""
-        return self._against_chance[1] if self._against_chance else None
+        """None until `p` is known. A sample may lack what all the objects plainly show."""
+        if self.p is None or self._test is None:
+            return None
+        is_sample = self._test.objects < len(self.problem.rows)
+        return self._test.is_noise and not (is_sample and self._share_of_chance < 0.9)
 
     @property
     def elbow(self) -> int | None:
-        if len(self.maps) < self.count or self.looks_like_noise:
+        if len(self.maps) < self.count or self.looks_like_noise or not self._goes_by_stress:
             return None
         unexplained = self.columns.get("residual_variance")
         return elbow_of(self.columns["stress"] if unexplained is None else np.sqrt(unexplained))
@@ -158,25 +172,32 @@ class Scree(Study):
     def verdict(self) -> str:
         if len(self.maps) < self.count:
             return ""
-        if self.looks_like_noise and len(self.problem.rows) < 8:
-            return "So few objects cannot be told from noise: shuffled, they fit about as well."
+        if not self._goes_by_stress:
+            return (
+                f"{self.problem.method.title} does not minimise stress, so these curves cannot "
+                "choose its dimensions or judge the data. Go by its trustworthiness."
+            )
+        p = self.p or 0
+        tested = self._test.objects if self._test else 0
+        test = f"p = {p:.2g}" + f" among {tested} objects" * (tested < len(self.problem.rows))
+        if self.looks_like_noise and (tested < 8 or (p < 0.2 and tested < 20)):
+            return f"These {len(self.problem.rows):,} objects cannot be told from noise ({test})."
         if self.looks_like_noise:
             return (
                 "The data look like noise: the same dissimilarities, shuffled, fit about as "
-                "well. Do not interpret the map."
+                f"well ({test}). Do not interpret the map."
             )
-        elbow = self.elbow
         words = (
-            f"There is a clear elbow at {counted(elbow, 'dimension')}."
-            if elbow
+            f"There is a clear elbow at {counted(self.elbow, 'dimension')}."
+            if self.elbow
             else "There is no clear elbow: choose the fewest dimensions that you can interpret."
         )
-        if self._against_chance:
-            share = self._against_chance[0]
+        if self.p is None:
+            return words
+        if self.problem.method.minimises_stress and (share := self._share_of_chance) < 1:
             size = "under 1%" if share < 0.01 else f"{share:.0%}"
-            words += f" Stress is {size} of what chance gives"
-            words += ", which is little better than noise." if share > 0.8 else "."
-        return words
+            return f"{words} Stress is {size} of what chance gives{f' ({test})' * (p <= LEVEL)}."
+        return words + f" The data fit better than when shuffled ({test})." * (p <= LEVEL)
 
     def to_frame(self) -> pd.DataFrame:
         return table(
@@ -185,6 +206,7 @@ class Scree(Study):
             "dimension",
             method=self.problem.settings.method,
             elbow=self.elbow,
+            p=self.p,
             looks_like_noise=self.looks_like_noise,
             verdict=self.verdict,
             notes=self.notes,

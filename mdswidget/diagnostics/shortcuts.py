@@ -22,6 +22,18 @@ _MODEST = 4.5
 _ROUND_A_HOLE, _SHARE_OF_DIAMETER = 15.0, 0.45
 # An edge well within the nearest few of both its ends is trusted, which keeps real loops shut.
 _NEAREST, _WELL_WITHIN = 8, 0.95
+UNROLLED = 0.05
+"""A map with more residual variance than this may be of a surface that is still folded."""
+
+
+def caveat(residual_variance: float) -> str:
+    """What must be said where no suspect is found; nothing if the map fits well."""
+    if residual_variance <= UNROLLED:
+        return ""
+    return (
+        f"The map leaves {residual_variance:.0%} of the variance of the paths unexplained: either "
+        "the data need more dimensions, or short cuts are too many to stand out, and fold it."
+    )
 
 
 @exact_kernel

@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _LEFT_OUT = 0.2
+MOST_REPLICATES = 10_000
 _MOST_DRAWS = 50
 FEWEST_FOR_OUTLINES = 5
 
@@ -101,7 +102,7 @@ class Stability(Study):
             )
         seed = problem.settings.random_state if random_state is None else random_state
         self._task = Replicate(problem, coordinates, whole_number("random_state", seed, 0, inf))
-        self.replicates = whole_number("replicates", replicates, 2, inf)
+        self.replicates = whole_number("replicates", replicates, 2, MOST_REPLICATES)
         self.n_jobs, self.labels, self.count = check_jobs(n_jobs), problem.dataset.labels, 0
         self._unit = power_of_two_above(np.ptp(coordinates, axis=0).max())
         self._sums, self._products = np.zeros((n, k)), np.zeros((n, k, k))

@@ -9,6 +9,7 @@ import numpy as np
 
 from mdswidget.arrays import Floats, Ints
 from mdswidget.compute import exact_kernel
+from mdswidget.diagnostics.estimates import SAMPLED_OBJECTS, STANDARD_ERRORS
 from mdswidget.fitting import Problem
 from mdswidget.geometry.alignment import distances_between
 from mdswidget.geometry.neighbours import least_entries
@@ -88,6 +89,19 @@ def _nearest_on_map(points: Floats, own: Ints, k: int) -> Ints:
     return np.take_along_axis(found, itself_last[:, :k], axis=1)
 
 
+def _is_estimated(problem: Problem) -> bool:
+    return problem.has_landmarks and len(mapped_rows(problem)) > SAMPLED_OBJECTS
+
+
+def error_of(problem: Problem, values: Floats) -> float | None:
+    """The margin of the mean of these objects' trustworthiness; None if it is exact."""
+    if not _is_estimated(problem):
+        return None
+    unseen = 1 - len(values) / len(mapped_rows(problem))
+    variance = (1 - values.mean()) ** 2 / _REFERENCES + unseen * values.var() / len(values)
+    return STANDARD_ERRORS * float(np.sqrt(variance))
+
+
 def trustworthiness(
     problem: Problem, coordinates: Floats, k: int = NEIGHBOURS, most: int | None = None
 ) -> Work[Floats]:
@@ -97,7 +111,7 @@ def trustworthiness(
     if (k := min(k, (len(rows) - 1) // 2)) < 1:
         return np.ones(len(own))
     neighbours = _nearest_on_map(_points(problem, coordinates), own, k)
-    among = slice(max(0, len(rows) - _REFERENCES) if problem.has_landmarks else 0, None)
+    among = slice(len(rows) - _REFERENCES if _is_estimated(problem) else 0, None)
 
     def over(batch: slice) -> Floats:
         block, near = _in_data(problem, own[batch], among), neighbours[batch]
