@@ -3,7 +3,7 @@
 import json
 import os
 import secrets
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from io import BytesIO
 from pathlib import Path
@@ -14,12 +14,12 @@ import numpy as np
 from numpy.lib import format as npy
 from numpy.typing import NDArray
 
-from mdswidget import __version__
 from mdswidget.compute import require_memory
 from mdswidget.data.storage import Arrays, Facts
 from mdswidget.errors import InputError
+from mdswidget.version import VERSION
 
-FORMAT = 1
+NEWEST_FORMAT = 2
 _CONTENTS = "mdswidget.json"
 FilePath = str | os.PathLike[str]
 
@@ -34,14 +34,36 @@ def as_path(path: Any) -> Path:
     return Path(path).expanduser()
 
 
+def is_saved_map(path: Any) -> bool:
+    """Whether this names a file that `save` wrote, even one that has since been cut short."""
+    if not isinstance(path, str | os.PathLike) or not os.path.isfile(file := as_path(path)):
+        return False
+    if not os.access(file, os.R_OK):
+        return False
+    with file.open("rb") as opened:
+        # A ZIP file begins with 30 bytes about its first member, and then that member's name.
+        start = opened.read(30 + len(_CONTENTS))
+    return start.startswith(b"PK") and start[30:] == _CONTENTS.encode()
+
+
 @contextmanager
-def replacing(path: FilePath) -> Iterator[IO[bytes]]:
-    """A file that takes the place of `path` only once it is written whole."""
+def replacing(
+    path: FilePath, is_ours: Callable[[Path], bool] = lambda path: True, kind: str = "a saved map"
+) -> Iterator[IO[bytes]]:
+    """A file that takes the place of `path` only once it is written whole.
+
+    A file that is there already must be empty, or of the same `kind` as `is_ours` tells.
+    """
     target = as_path(path).resolve()
     if not target.parent.is_dir():
         raise InputError(f"Cannot write {path}: there is no folder {target.parent}.")
     if target.exists() and not target.is_file():
         raise InputError(f"Cannot write {path}, which is not a file. Give the name of one.")
+    if target.exists() and target.stat().st_size and not is_ours(target):
+        raise InputError(
+            f"{path} exists and is not {kind}, so it was left as it is. Choose another name, or "
+            "delete that file first."
+        )
     draft = target.with_name(f".{secrets.token_hex(8)}.part")
     try:
         with draft.open("xb") as file:
@@ -56,7 +78,7 @@ def replacing(path: FilePath) -> Iterator[IO[bytes]]:
 
 
 def write_archive(file: IO[bytes], facts: Facts, arrays: Arrays) -> None:
-    header = {"format": FORMAT, "written_by": __version__}
+    header = {"format": facts["format"], "written_by": VERSION}
     with ZipFile(file, "w") as archive:
         text = json.dumps(header | facts, default=lambda number: number.item())
         archive.writestr(ZipInfo(_CONTENTS), text)
@@ -94,12 +116,12 @@ def _contents(path: Path) -> tuple[Facts, Arrays]:
             return archive.read(member)
 
         facts = json.loads(read(_CONTENTS))
-        if facts["format"] > FORMAT:
+        if facts["format"] > NEWEST_FORMAT:
             raise UnreadableError(
                 f"{path} is in format {facts['format']}, from a newer mdswidget. This one "
-                f"({__version__}) reads up to format {FORMAT}. Upgrade mdswidget to open it."
+                f"({VERSION}) reads up to format {NEWEST_FORMAT}. Upgrade mdswidget to open it."
             )
-        if facts["format"] != FORMAT or sum(m.compress_size for m in archive.infolist()) > size:
+        if facts["format"] not in (1, 2) or sum(m.compress_size for m in archive.infolist()) > size:
             raise ValueError("its format or its size is impossible")
         try:
             require_memory(3 * size, f"Opening {path}", "Free some, or use a larger machine.")

@@ -7,7 +7,7 @@ from time import perf_counter
 
 import numpy as np
 
-from mdswidget.arrays import Floats, pair_count
+from mdswidget.arrays import Floats, Ints, pair_count
 from mdswidget.cached import same
 from mdswidget.data import Dataset
 from mdswidget.data.table import Labels
@@ -15,6 +15,7 @@ from mdswidget.errors import InputError
 from mdswidget.fitting import Problem, Report, fitting
 from mdswidget.geometry.alignment import align, on_principal_axes
 from mdswidget.geometry.pairs import power_of_two_above
+from mdswidget.model.orientation import carried
 from mdswidget.model.state import State, view_along
 from mdswidget.tasks import Task
 
@@ -24,6 +25,9 @@ _BYTES_A_PAIR = 14
 _SAME_UNITS = 1.5
 _WATCHED_SECONDS = 0.15
 _FINGERPRINT_PAIRS = 1_000
+
+MEASURE = ("metric", "scale", "feature_weights")
+"""The options that decide the dissimilarities, and belong to the data set."""
 
 type Fit = tuple[Floats, Report]
 
@@ -55,27 +59,24 @@ class Fits:
     def __init__(self) -> None:
         self.maps: Recent[Fit] = Recent(_MAP_BYTES)
         self._problems: Recent[Problem] = Recent(_PROBLEM_BYTES)
+        self.continued: set[object] = set()
+        """The keys of maps that went on from another, and so are not what `fit` gives."""
         self.before_line: Floats | None = None
 
     def problem_for(self, state: State, near: Problem) -> Problem:
         """The problem of a state, sharing what it can with one nearby. May raise `InputError`."""
-        dataset = near.dataset
-        same = (state.metric, state.scale) == (dataset.metric, dataset.scale)
-        if same:
-            # Made first, since it checks the settings, which may be anything.
-            problem = near.changed(**vars(state.settings))
-        elif (known := self._known(state)) is not None:
-            return known
-        else:
-            dataset = dataset.remeasured(metric=state.metric, scale=state.scale)
-            problem = Problem(dataset, state.settings, near.init)
-        return self.kept(problem)
-
-    def _known(self, state: State) -> Problem | None:
-        try:
-            return self._problems.get(state.key)
-        except TypeError:
-            return None
+        if (problem := self._problems.get(state.key)) is None:
+            measure = state.metric, state.scale, state.feature_weights
+            if (dataset := near.dataset.remeasured(*measure)) is near.dataset:
+                problem = near.changed(**vars(state.settings))
+            else:
+                problem = Problem(dataset, state.settings, near.init)
+            # With its defaults filled in, it may be one that has already done some work.
+            problem = self._problems.get(state_of(problem).key) or problem
+        if problem.dataset.variables is not near.dataset.variables:
+            known = {"variables": near.dataset.variables, "color": near.dataset.color}
+            problem = problem.with_dataset(replace(problem.dataset, **known))
+        return self.keep(problem)
 
     def holds_data_of(self, state: State, near: Problem) -> bool:
         """Whether a state that was handed to the user is one of these data."""
@@ -94,16 +95,16 @@ class Fits:
         minima = 0 if report.local_minima is None else report.local_minima.nbytes
         self.maps.put(state_of(problem).key, (coordinates, report), coordinates.nbytes + minima)
 
-    def kept(self, problem: Problem) -> Problem:
-        """This problem, or its equal that has already done some work."""
-        key = state_of(problem).key
-        problem = self._problems.get(key) or problem
-        self._problems.put(key, problem, _BYTES_A_PAIR * pair_count(len(problem.rows)))
+    def keep(self, problem: Problem) -> Problem:
+        size = _BYTES_A_PAIR * pair_count(len(problem.rows))
+        self._problems.put(state_of(problem).key, problem, size)
         return problem
 
 
 def state_of(problem: Problem) -> State:
-    return State(problem.settings, problem.dataset.metric, problem.dataset.scale, pending="fit")
+    dataset = problem.dataset
+    measure = {name: getattr(dataset, name) for name in MEASURE}
+    return State(problem.settings, **measure, pending="fit")
 
 
 def fingerprint(dataset: Dataset) -> tuple[Labels, Floats]:
@@ -120,7 +121,11 @@ def spread(coordinates: Floats) -> float:
 class Refit:
     """Finds the map that a state calls for, and lays it over the map before."""
 
-    def __init__(self, problem: Problem, before: State, fits: Fits, warm: bool) -> None:
+    def __init__(
+        self, problem: Problem, before: State, fits: Fits, warm: bool, anchors: Ints
+    ) -> None:
+        """With `warm` it goes on from the map before. `anchors` alone, if any, say how it lies."""
+        self._warm, self._anchors = warm, anchors
         self._problem, self._before, self._fits = problem, before, fits
         self._has_shown = False
         self.task = Task(partial(fitting, problem, before.coordinates if warm else None))
@@ -139,6 +144,8 @@ class Refit:
                 )
             found = self.task.result
             self._fits.remember(self._problem, *found)
+            if self._warm:
+                self._fits.continued.add(self._before.key)
         state = self._overlaid(found[0])
         relaxes = len(state.pinned) and self._problem.method.iterative
         return replace(state, pending="relax" if relaxes else None)
@@ -159,6 +166,9 @@ class Refit:
         old, view = before.coordinates, before.view
         if old is None:
             return replace(before, coordinates=fitted, home=fitted, view=view_along(k))
+        if len(rows := self._anchors):
+            home = carried(fitted, fitted[rows], old[rows])
+            return replace(before, coordinates=home, home=home)
         if old.shape[1] != k:
             # The new map takes over from what was on the screen.
             old = old if np.array_equal(view, view_along(len(view))) else old @ view

@@ -1,16 +1,17 @@
 """A picture of each object, from arrays or files. A file is decoded only when it is shown."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from io import BytesIO
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from mdswidget.arrays import frozen
 from mdswidget.data import Dataset
+from mdswidget.data.matching import index_labels
 from mdswidget.errors import InputError, name_some
 
 if TYPE_CHECKING:
@@ -39,7 +40,7 @@ class Images:
     def __repr__(self) -> str:
         return f"<Images: {len(self):,} pictures>"
 
-    def _fitted(self, row: int, side: int, enlarged: bool) -> Image | None:
+    def _fitted(self, row: int, side: int) -> Image | None:
         """None if there is no picture, or its file has since been removed or is damaged."""
         from PIL import Image, ImageOps
 
@@ -56,29 +57,16 @@ class Images:
                     image = Image.fromarray(_as_bytes([np.asarray(image)])[0])
         except OSError, ValueError, Image.DecompressionBombError:
             return None
-        image, shrinks = image.convert("RGBA"), max(image.size) > side
-        if not shrinks and not enlarged:
-            return image
-        scale = side / max(image.size)
-        width, height = (max(1, round(length * scale)) for length in image.size)
-        return image.resize((width, height), Image.Resampling["LANCZOS" if shrinks else "NEAREST"])
+        image = image.convert("RGBA")
+        image.thumbnail((side, side))
+        return image
 
     def png(self, row: int, side: int | None = None) -> bytes:
         """One picture, shrunk if need be to fit a square of this side. Empty if there is none."""
         file = BytesIO()
-        if (image := self._fitted(row, side or LARGEST_SIDE, enlarged=False)) is not None:
+        if (image := self._fitted(row, side or LARGEST_SIDE)) is not None:
             image.save(file, "PNG")
         return file.getvalue()
-
-    def thumbnails(self, rows: ArrayLike, side: int) -> Pixels:
-        """RGBA of shape (rows, side, side, 4), each picture centred on a transparent square."""
-        chosen = np.asarray(rows, int).tolist()
-        squares = np.zeros((len(chosen), side, side, 4), np.uint8)
-        for square, row in zip(squares, chosen, strict=True):
-            if (image := self._fitted(row, side, enlarged=True)) is not None:
-                top, left = (side - image.height) // 2, (side - image.width) // 2
-                square[top : top + image.height, left : left + image.width] = image
-        return squares
 
     def to_arrays(self) -> dict[str, NDArray[Any]]:
         """One array of pixels; or PNG files end to end, without the originals' metadata."""
@@ -163,16 +151,25 @@ def _check_files(pictures: list[Picture]) -> None:
         ) from None
 
 
+def _in_order(given: Any, dataset: Dataset) -> Any:
+    """A picture for each object, from a column's name or by label if there are labels."""
+    if isinstance(given, str) and given in dataset.variables:
+        return dataset.variable(given).cells
+    if isinstance(given, str | bytes | os.PathLike) or not hasattr(given, "__len__"):
+        raise InputError(f"{_WAYS}, or the name of a column of paths; not {given!r:.60}.")
+    keyed = isinstance(given, Mapping)
+    rows = dataset.match(list(given) if keyed else index_labels(given), len(given), "images").rows
+    if not keyed and getattr(given, "ndim", 0) != 1:
+        return given
+    listed = list(given.values() if keyed else given)
+    return [listed[row] for row in rows]
+
+
 def read_images(given: Any, dataset: Dataset) -> Images | None:
-    """Check the `images` that a user gave. A Series or dict is matched to the objects by label."""
-    if isinstance(given, str | bytes | os.PathLike) or not (
-        given is None or hasattr(given, "__len__")
-    ):
-        raise InputError(f"{_WAYS}; not {type(given).__name__}.")
+    """Check the `images` that a user gave."""
     if given is None:
         return None
-    if len(given) != dataset.n:
-        raise InputError(f"images has {len(given):,} pictures for {dataset.n:,} objects.")
+    given = _in_order(given, dataset)
     if isinstance(given, Images):
         return given
     if getattr(given, "ndim", 1) > 1:

@@ -11,9 +11,12 @@ from numpy.typing import ArrayLike
 from mdswidget.arrays import Floats, Ints
 from mdswidget.cached import Cached, same
 from mdswidget.compute import serial_blas
-from mdswidget.errors import InputError, check_choice
+from mdswidget.data import Dataset
+from mdswidget.data.features.weights import read_feature_weights
+from mdswidget.diagnostics.feature_weights import learn_weights
+from mdswidget.errors import InputError
 from mdswidget.fitting import Curve, Problem, Relaxation
-from mdswidget.model.fits import Fit, Fits, Refit, spread, state_of
+from mdswidget.model.fits import MEASURE, Fit, Fits, Refit, spread, state_of
 from mdswidget.model.orientation import carried
 from mdswidget.model.state import NO_ROWS, History, State, view_along
 from mdswidget.solution import Solution
@@ -23,7 +26,7 @@ TRACE_LENGTH = 300
 MOST_PAIRS_LEFT_OUT = 100_000
 """Each state of the undo history lists them one by one."""
 _UNWATCHED_SECONDS = 1.0
-_MEASURE = ("metric", "scale")
+_FEWEST_TAUGHT = 3
 
 type Pair = tuple[int, int]
 
@@ -54,7 +57,7 @@ class LiveMap:
     def __init__(self, problem: Problem, fits: Fits | None = None) -> None:
         self.fits = fits or Fits()
         self.history = History()
-        self.problem = self.fits.kept(problem)
+        self.problem = self.fits.keep(problem)
         self.state = state_of(problem)
         self.has_map = False
         """Whether the state's coordinates are yet those of its settings."""
@@ -71,6 +74,7 @@ class LiveMap:
         self._carried = NO_ROWS
         self._last_good: State | None = None
         self._warm = False
+        self._anchors = NO_ROWS
         self._refit: Refit | None = None
         self._relaxation: Relaxation | None = None
         self._solution: Cached[Solution] = Cached()
@@ -138,13 +142,13 @@ class LiveMap:
 
         def make() -> Solution:
             fitted = self.fits.fitted(self.problem) if state.untouched else None
-            by_hand = {
-                "pinned": tuple(state.pinned.tolist()),
-                "moved": state.home is not None and not state.untouched,
+            pinned, report = tuple(state.pinned.tolist()), fitted and fitted[1]
+            by_hand: dict[str, Any] = {
+                "name": state.outside,
+                "pinned": pinned,
+                "moved": state.moved,
             }
-            return Solution(
-                self.problem, self.coordinates, fitted and fitted[1], name=state.outside, **by_hand
-            )
+            return Solution(self.problem, self.coordinates, report, **by_hand)
 
         return self._solution.get((*self.inputs, state.pinned, state.outside), make)
 
@@ -167,6 +171,7 @@ class LiveMap:
         self._refit = self._relaxation = self.held = None
         self.halted, self.error = False, ""
         self.epoch += morph
+        self._anchors = NO_ROWS
         self._later.clear()
         self._become(state)
 
@@ -175,6 +180,12 @@ class LiveMap:
         problem = self.fits.problem_for(state, self.problem)
         self.history.push(self.state, gesture)
         self.enter(state, problem, morph)
+
+    def resume(self, state: State, fit: Fit | None) -> None:
+        """Begin from a map made earlier. With its `fit` known, Reset needs no other."""
+        if fit is not None:
+            self.fits.remember(self.problem, *fit)
+        self.enter(state, self.problem)
 
     def undo(self) -> None:
         if self.history:
@@ -216,10 +227,10 @@ class LiveMap:
 
     def _fit(self, seconds: float) -> None:
         if self._refit is None:
-            self._refit = Refit(self.problem, self.state, self.fits, self._warm)
+            self._refit = Refit(self.problem, self.state, self.fits, self._warm, self._anchors)
         if (state := self._refit.step(seconds)) is not None:
-            if self.has_map:
-                state = replace(state, view=self.state.view)
+            view = self.state.view if self.has_map else state.view
+            state = replace(state, view=view, moved=bool(len(state.pinned)))
             self.epoch += 1
             self.has_map, self._relaxation = True, None
             self._solution.forget()
@@ -269,27 +280,60 @@ class LiveMap:
     # Fitting again
 
     def change(self, gesture: object = None, /, **changes: Any) -> None:
-        """Fit again with other settings, metric or scale. Pins stay."""
-        state = self.state
-        for name in changes:
-            check_choice("setting", name, (*vars(state.settings), *_MEASURE))
-        measure = {name: changes.pop(name) for name in _MEASURE if name in changes}
+        """Fit again with other options, which are in their usual forms. Pins stay.
+
+        Feature weights that change in a gesture are followed from the map at hand.
+        """
+        state, problem = self.state, self._problem_with(changes)
         leaves_outside = state.outside is not None and "method" in changes
-        if changes.get("n_neighbors") is not None:
-            changes.setdefault("radius", None)
-        wanted = replace(state, settings=replace(state.settings, **changes), **measure)
-        problem = self.fits.problem_for(wanted, self.problem)
-        if (fresh := state_of(problem)).key != state.key or leaves_outside:
-            kept = {name: getattr(state, name) for name in ("coordinates", "pinned", "view")}
-            self.history.push(state, gesture)
-            self.enter(replace(fresh, **kept), problem)
+        if (fresh := state_of(problem)).key == state.key and not leaves_outside:
+            return
+        follows = gesture is not None and changes.keys() == {"feature_weights"} and self.has_map
+        follows &= problem.method.iterative and not self.paused
+        kept = {name: getattr(state, name) for name in ("coordinates", "pinned", "view")}
+        self.history.push(state, gesture)
+        self.enter(
+            replace(fresh, **kept, pending="relax" if follows else "fit"), problem, not follows
+        )
+
+    def _problem_with(self, changes: dict[str, Any]) -> Problem:
+        measure = {name: changes[name] for name in MEASURE if name in changes}
+        settings = {name: value for name, value in changes.items() if name not in MEASURE}
+        if (weights := measure.get("feature_weights")) is not None:
+            names = self.problem.dataset.feature_names
+            measure["feature_weights"] = read_feature_weights(weights, names) if names else ()
+        if settings.get("n_neighbors") is not None:
+            settings.setdefault("radius", None)
+        wanted = replace(self.state, settings=replace(self.state.settings, **settings), **measure)
+        return self.fits.problem_for(wanted, self.problem)
+
+    def learn_weights(self) -> None:
+        """Trade the pins for the feature weights that best explain them, and fit again."""
+        state, rows = self.state, self.state.pinned
+        if len(rows) < _FEWEST_TAUGHT:
+            raise InputError(
+                f"Learning needs at least {_FEWEST_TAUGHT} pinned points, not {len(rows)}. Drag "
+                "about a dozen to where you think they belong."
+            )
+        weights = learn_weights(self.problem.dataset, rows, self.coordinates[rows])
+        problem = self._problem_with({"feature_weights": weights})
+        self.history.push(state)
+        self.enter(
+            replace(state_of(problem), coordinates=state.coordinates, view=state.view), problem
+        )
+        self._anchors = rows
+
+    def annotate(self, dataset: Dataset) -> None:
+        """Take up the same data with other variables. The map and the work under way stay."""
+        if dataset is not self.problem.dataset:
+            self.problem = self.fits.keep(self.problem.with_dataset(dataset))
 
     def refit(self, **changes: Any) -> None:
         """Back to the fitted map with no pins, under the present settings or with these changes."""
         state, settings = self.state, replace(self.state.settings, **changes)
         home = state.home if settings == state.settings else None
         state = replace(state, settings=settings, home=home, view=view_along(len(state.view)))
-        self.restore(_own_map(state, pinned=NO_ROWS, pending="fit"))
+        self.restore(_own_map(state, pinned=NO_ROWS, moved=False, pending="fit"))
 
     def reset(self) -> None:
         """Back to the fitted map: no pins, no cut edges and nothing left out."""
@@ -306,7 +350,7 @@ class LiveMap:
         k = coordinates.shape[1]
         settings = replace(self.state.settings, **changes, n_components=k)
         state = replace(self.state, settings=settings, view=view_along(k), pinned=NO_ROWS)
-        state = replace(state, coordinates=coordinates, home=None, pending=None)
+        state = replace(state, coordinates=coordinates, home=None, moved=False, pending=None)
         self.restore(_own_map(state, outside=name, suspended=paused))
 
     def leave_out(self, points: Iterable[int] = (), pairs: Iterable[Pair] = ()) -> None:
@@ -400,7 +444,7 @@ class LiveMap:
             self.history.push(state)
             self.held, self._carried, self.error = point, group, ""
             challenge = state.challenge if state.placing else None
-            self.update(pinned=np.union1d(state.pinned, group), challenge=challenge)
+            self.update(pinned=np.union1d(state.pinned, group), moved=True, challenge=challenge)
         positions = self.coordinates[self._carried] - self.coordinates[point] + position
         self.relaxation.move(self._carried, positions)
         self.update(coordinates=self.relaxation.coordinates, pending=self._after_disturbance())

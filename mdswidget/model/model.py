@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from copy import copy
-from dataclasses import replace
+from dataclasses import fields, replace
 from functools import partial
 from math import isfinite
 from numbers import Real
@@ -20,22 +20,22 @@ from mdswidget.api import coordinates_of
 from mdswidget.arrays import Floats, Ints
 from mdswidget.cached import Cached, same
 from mdswidget.data import Dataset
-from mdswidget.data.features.scaling import dense
-from mdswidget.diagnostics import orientation
+from mdswidget.data.variables import to_frame
 from mdswidget.diagnostics.shepard import PairList, Shepard
 from mdswidget.diagnostics.tables import by_end, table
-from mdswidget.diagnostics.variables import one_variable
-from mdswidget.errors import InputError, check_choice, name_some
-from mdswidget.fitting import METHODS, Problem
-from mdswidget.io import read_variables
+from mdswidget.errors import InputError, name_some
+from mdswidget.fitting import METHODS, Problem, Settings
+from mdswidget.io.variables import read_columns
+from mdswidget.model.appearance import Appearance
 from mdswidget.model.derived import Derived
 from mdswidget.model.exercises import Exercises
-from mdswidget.model.fits import fingerprint
+from mdswidget.model.fits import MEASURE, fingerprint
 from mdswidget.model.focus import Focus
-from mdswidget.model.images import read_images
-from mdswidget.model.live import LiveMap
-from mdswidget.model.naming import labels_of, pairs_of, rows_of
-from mdswidget.model.state import NO_ROWS, State
+from mdswidget.model.live import MOST_PAIRS_LEFT_OUT, LiveMap, check_pair_count
+from mdswidget.model.overlays import Overlays
+from mdswidget.model.selection import named_selection, search
+from mdswidget.model.state import NO_ROWS, State, checked_view
+from mdswidget.options import OPTIONS, checked
 from mdswidget.solution import Solution
 from mdswidget.tasks import Task
 
@@ -44,23 +44,38 @@ if TYPE_CHECKING:
 
 OUTSIDE = "Given map"
 """The name of an outside map that was given none."""
+_VARIABLE = "a variable's or a feature's name, a value for each object, or None."
+_CHANGEABLE = {
+    name: option
+    for name, option in OPTIONS.items()
+    if name in MEASURE or name in {field.name for field in fields(Settings)}
+}
+
+
+def _labels(rows: Ints | frozenset[int], dataset: Dataset) -> list[Any]:
+    listed = sorted(rows) if isinstance(rows, frozenset) else rows.tolist()
+    return [dataset.labels[row] for row in listed]
 
 
 def _option(name: str) -> Derived:
     def read(model: Model) -> Any:
         state = model.live.state
-        return getattr(state if name in ("metric", "scale") else state.settings, name)
+        return getattr(state if name in MEASURE else state.settings, name)
 
-    return Derived(read, lambda model, value: model.live.change(**{name: value}))
+    return Derived(read, lambda model, value: model.change(**{name: value}), OPTIONS[name].help)
 
 
-def _shown(name: str, check: Callable[[Model, Any], Any], help: str) -> Derived:
-    """A trait that changes what is on screen and not the map, and so is no step of undo."""
+def _appearance(role: str, help: str) -> Derived:
+    def read(model: Model) -> Any:
+        value = getattr(model.appearance, role)
+        return list(value) if role == "hover" else value
 
-    def write(model: Model, value: Any) -> None:
-        model._shown[name] = None if value is None else check(model, value)
+    def write(model: Model, given: Any) -> None:
+        model.appearance, dataset = model.appearance.changed(model.dataset, role, given)
+        model.live.annotate(dataset)
+        model.given[role] = given
 
-    return Derived(lambda model: model._shown.get(name), write, help)
+    return Derived(read, write, help)
 
 
 def _objects(
@@ -68,8 +83,8 @@ def _objects(
 ) -> Derived:
     """A trait that lists some objects by their labels."""
     return Derived(
-        lambda model: labels_of(rows(model.live), model.dataset),
-        lambda model, given: write(model, rows_of(given, model.dataset)),
+        lambda model: _labels(rows(model.live), model.dataset),
+        lambda model, given: write(model, model.dataset.rows_of(given)),
         f"{help} A list of labels; set it to labels, or to True or False for each object.",
         inputs=lambda model: rows(model.live),
     )
@@ -81,10 +96,6 @@ class Model(HasTraits):
     Fits wait until they are needed: reading `stress`, `solution` or `state` finishes them.
     """
 
-    def _variable_name(self, name: Any) -> Any:
-        check_choice("variable", name, self.dataset.colors)
-        return name
-
     def _select(self, rows: Ints) -> None:
         self.live.selected = rows
 
@@ -94,9 +105,14 @@ class Model(HasTraits):
     def _leave_out(self, rows: Ints) -> None:
         self._settle().omit(frozenset(rows.tolist()), self.live.state.settings.omitted_pairs)
 
-    def _checked_panel(self, name: str) -> str:
+    def _open_panel(self, name: str | None) -> None:
         """A model with no screen keeps any name."""
-        return name
+        self._panel = name
+
+    def _feature_weights(self) -> pd.Series | None:
+        if (weights := self.live.state.feature_weights) is None:
+            return None
+        return table({"weight": weights}, self.dataset.feature_names)["weight"]
 
     def _exact_stress(self) -> float:
         stress = self.solution.stress
@@ -124,18 +140,42 @@ class Model(HasTraits):
         _leave_out,
         "The objects that aren't fitted.",
     )
-    color = _shown("color", _variable_name, "The variable that colours the points.")
-    shape = _shown("shape", _variable_name, "The variable whose groups get a marker each.")
-    size = _shown("size", _variable_name, "The numeric variable that sizes the points.")
-    palette = _shown("palette", lambda self, given: given, "The colours.")
-    hover = _shown("hover", lambda self, given: list(given), "The variables in a point's tooltip.")
-    images = _shown(
-        "images",
-        lambda self, given: read_images(given, self.dataset),
-        "A picture of each object: an array of n × height × width, or a list of arrays or paths.",
+    feature_weights = Derived(
+        _feature_weights,
+        lambda self, given: self.change(feature_weights=given),
+        OPTIONS["feature_weights"].help + " It reads as a Series, or None.",
+        inputs=lambda self: self.live.state.feature_weights,
     )
-    panel = _shown(
-        "panel", lambda self, name: self._checked_panel(name), "The open panel's name, or None."
+    view = Derived(
+        lambda self: self.live.state.view.tolist(),
+        lambda self, given: self._settle().look(checked_view(given, self.n_components)),
+        "Above two dimensions, the k × 3 matrix that takes coordinates to across, up and out.",
+        inputs=lambda self: self.live.state.view,
+    )
+    color = _appearance("color", f"What colours the points: {_VARIABLE}")
+    shape = _appearance("shape", f"What gives the points their markers, up to 8: {_VARIABLE}")
+    size = _appearance("size", f"The numbers that give the points their areas: {_VARIABLE}")
+    palette = _appearance(
+        "palette",
+        "A matplotlib colormap's name, a list of colours, or a dict of colours by category. A "
+        "dict is dropped when `color` changes to a variable that it doesn't cover.",
+    )
+    hover = _appearance("hover", "The names of the variables that a point's tooltip shows.")
+    images = _appearance(
+        "images",
+        "A picture of each object: an array of n × height × width, with 3 or 4 channels last for "
+        "colour; or a list, Series or dict of arrays or paths; or the name of a column of paths.",
+    )
+    overlays = Derived(
+        lambda self: self.overlay_set.names,
+        lambda self, given: self.overlay_set.choose(given),
+        "The names of the overlays that are on. Set it to a list of names, or to a dict of their "
+        'settings, such as {"clusters": {"count": 6}}.',
+    )
+    panel = Derived(
+        lambda self: self._panel,
+        lambda self, name: self._open_panel(name),
+        'The name of the open panel, such as "scree" or "compare"; or None.',
     )
 
     def __init__(self, problem: Problem, unit: str = "") -> None:
@@ -146,13 +186,18 @@ class Model(HasTraits):
         """Of the dissimilarities, such as "km"."""
         self.target: Any = None
         """The known coordinates that `align` was last given."""
-        self._shown: dict[str, Any] = {"color": problem.dataset.color, "panel": "stress"}
+        self.appearance = Appearance(problem.dataset.color)
+        self.given: dict[str, Any] = {}
+        """Options as the user gave them, where the model keeps only what it read from them."""
+        self.opened_at: State | None = None
+        """Where it began, if that was a solution or a saved file."""
+        self._panel: str | None = "stress"
         self._maps: Mapping[str, Floats] = MappingProxyType({})
-        self._variables: pd.DataFrame | None = None
         self._handed_out: Cached[State] = Cached()
         self._lock = RLock()
         self._depth = 0
         self._watchers: list[Callable[[], object]] = []
+        self.overlay_set = Overlays(self)
         super().__init__()
         traits = self.traits().items()
         self._mirrored = {name: t for name, t in traits if isinstance(t, Derived) and t.write}
@@ -239,6 +284,13 @@ class Model(HasTraits):
             marked = partial(replace, state, fingerprint=fingerprint(self.dataset))
             return self._handed_out.get(state, marked)
 
+    @property
+    def selection(self) -> pd.DataFrame:
+        """The selected objects by label, with their variables."""
+        with self.acting(wait=False):
+            rows, variables = self.live.selected, self.dataset.variables.values()
+            return to_frame([each.take(rows) for each in variables], _labels(rows, self.dataset))
+
     def brushed_pairs(self, most: int | None = None) -> tuple[PairList, int] | None:
         """The pairs under the brush, thinned to about `most`, and their exact number."""
         live, brush = self.live, self.focus.brush
@@ -280,33 +332,90 @@ class Model(HasTraits):
 
     @property
     def variables(self) -> pd.DataFrame | None:
-        """Outside variables, with a row for each object. None stands for the data's features."""
-        return self._variables
+        """The attached variables, with a row for each object; None if there are none.
+
+        Set it to a frame or file about the objects, which is matched by label. That replaces
+        those attached before, but for named selections and any that are on screen.
+        """
+        attached = [each for each in self.dataset.variables.values() if each.attached]
+        return to_frame(attached, self.dataset.labels) if attached else None
 
     @variables.setter
     def variables(self, given: Any) -> None:
         with self.acting():
-            self._variables = None if given is None else read_variables(given, self.dataset)
+            dataset, shown = self.dataset, self.appearance.variables
+            read = [] if given is None else read_columns(given, dataset)
+            kept = [
+                each for name, each in dataset.variables.items() if name in shown or each.from_map
+            ]
+            self._attach(dataset.without_attached_variables().with_variables([*kept, *read]))
+            self.given["variables"] = given
+
+    def _attach(self, dataset: Dataset) -> None:
+        self.live.annotate(dataset)
+        self.appearance = self.appearance.suited_to(dataset)
+
+    def find(self, text: str) -> list[Any]:
+        """Select the objects whose label or text contains this, and bring them into view.
+
+        Case is ignored. Returns their labels, with any that is exactly `text` first.
+        """
+        with self.acting():
+            self.live.selected = self.focus.sought = search(self.dataset, text)
+            return self.selected
+
+    def name_selection(self, name: str, variable: str | None = None) -> None:
+        """Keep the selection as a variable, to colour by, outline or compare.
+
+        Parameters
+        ----------
+        name : str
+            The category of the selected objects. The rest are "other".
+        variable : str, optional
+            The variable's name, by default `name`. Selections that share one are its categories.
+        """
+        with self.acting():
+            named = named_selection(self.dataset, self.live.selected, name, variable)
+            self._attach(self.dataset.with_variables([named]))
 
     @property
     def variable_names(self) -> list[Any]:
-        if self._variables is not None:
-            return list(self._variables.select_dtypes("number").columns)
-        return list(self.dataset.feature_names or ())
+        numeric = [n for n, v in self.dataset.variables.items() if v.attached and v.is_numeric]
+        return numeric or list(self.dataset.feature_names or ())
 
     def variable(self, name: Any) -> Floats:
-        if self._variables is not None:
-            return self._variables[name].to_numpy()
-        if isinstance(name, str):
-            return one_variable(name, self.dataset).to_numpy()
-        return dense(self.dataset.features[:, [self.variable_names.index(name)]])[:, 0]
+        return self.dataset.variable(name).values
 
     # Fitting again
 
     def change(self, **options: Any) -> None:
-        """Change several options of `fit`, such as `method` and `metric`, as one step of undo."""
+        """Change several options of `fit`, such as `method` and `metric`, as one step of undo.
+
+        Those that say how the data are read, and `init`, need a new `explore`.
+        """
         with self.acting():
+            for name in options.keys() & (OPTIONS.keys() - _CHANGEABLE.keys()):
+                way = f"Set w.{name}" if hasattr(Model, name) else "Explore the data again"
+                raise InputError(f"`change` does not take {name}. {way} to give another.")
+            options = checked(options, _CHANGEABLE)
+            if "cut_edges" in options:
+                options["cut_edges"] = self.dataset.pairs_of(options["cut_edges"], "cut_edges")
             self.live.change(**options)
+
+    def learn_weights(self) -> pd.Series:
+        """Find the feature weights that best explain where the pinned points are, and refit.
+
+        The pins are released, and the new map is laid over them. It is one step of undo.
+
+        Returns
+        -------
+        Series
+            A weight for each feature, from 0 up, with a mean of 1. Also in `feature_weights`.
+        """
+        with self.acting():
+            # Only the pins matter, so the other points need not have come to rest.
+            (self.live if self.live.has_map else self._settle()).learn_weights()
+            return self.feature_weights
 
     def restore(self, state: State) -> None:
         """Go back to a `state` that was taken earlier, from an explorer of the same data."""
@@ -322,18 +431,19 @@ class Model(HasTraits):
                 )
             self.live.restore(state)
 
-    def show(self, coordinates: Any, name: str = OUTSIDE) -> None:
+    def show(self, coordinates: Any, name: str | None = OUTSIDE) -> None:
         """Put up another map of the same objects, as it is.
 
         Parameters
         ----------
         coordinates : array, DataFrame or Solution
             A row for each object, matched by label if it has labels.
-        name : str
-            What to call it, such as "UMAP", until the solver moves it.
+        name : str or None
+            What to call it, such as "UMAP", until the solver moves it. None if it is a map by
+            the present method.
         """
         with self.acting():
-            self.live.show(coordinates_of(coordinates, self.dataset), str(name))
+            self.live.show(coordinates_of(coordinates, self.dataset), name and str(name))
 
     def leave_out(self, *labels: Any, pairs: Iterable[Any] = ()) -> None:
         """Let the map settle without some objects or pairs.
@@ -346,13 +456,24 @@ class Model(HasTraits):
             Only these dissimilarities are left out. Their objects stay.
         """
         with self.acting():
-            points, ends = self._rows(labels).tolist(), pairs_of(pairs, self.dataset)
+            points, ends = self._rows(labels).tolist(), self.dataset.pairs_of(pairs, "pairs")
             self._settle().leave_out(points, ends)
+
+    def leave_out_brushed(self) -> None:
+        """Let the map settle without the `brushed` pairs."""
+        with self.acting():
+            # Thinned only far beyond the limit, so that a huge brush is counted and never listed.
+            if (brushed := self.brushed_pairs(2 * MOST_PAIRS_LEFT_OUT)) is not None:
+                pairs, count = brushed
+                check_pair_count(count)
+                self.live.leave_out(
+                    pairs=zip(pairs.first.tolist(), pairs.second.tolist(), strict=True)
+                )
 
     def bring_back(self, *labels: Any, pairs: Iterable[Any] | None = None) -> None:
         """The reverse of `leave_out`. With no arguments, all that was left out is fitted again."""
         with self.acting():
-            points, ends = self._rows(labels).tolist(), pairs_of(pairs, self.dataset)
+            points, ends = self._rows(labels).tolist(), self.dataset.pairs_of(pairs, "pairs")
             if labels or pairs is not None:
                 self._settle().bring_back(points, ends)
             else:
@@ -361,7 +482,7 @@ class Model(HasTraits):
     def _rows(self, labels: tuple[Any, ...]) -> Ints:
         """One list of labels, such as `selected`, serves as well as the labels themselves."""
         listed = len(labels) == 1 and np.iterable(labels[0]) and not isinstance(labels[0], tuple)
-        return rows_of(labels[0] if listed else list(labels), self.dataset)
+        return self.dataset.rows_of(labels[0] if listed else list(labels))
 
     def reset(self) -> None:
         """Go back to the fitted map: no pins, no cut edges and nothing left out."""
@@ -435,10 +556,8 @@ class Model(HasTraits):
             if not wait:
                 self.live.later(partial(self.rotate, how))
                 return
-            outside = () if self.variables is None else self.variables.columns
-            if isinstance(how, str) and how in outside and how not in orientation.ROTATIONS:
-                how = self.variable(how)
             self.live.face(self.solution.rotate(how).coordinates)
+            self.overlay_set.rotated(how)
 
     def align(self, target: Any) -> None:
         """Lay the map on another by Procrustes analysis, without changing its size.

@@ -8,6 +8,7 @@ from typing import Any, Literal
 import numpy as np
 
 from mdswidget.arrays import Floats, Ints
+from mdswidget.errors import InputError
 from mdswidget.fitting import Settings
 
 _MOST_UNDONE = 100
@@ -21,6 +22,18 @@ NO_ROWS: Ints = np.zeros(0, int)
 def view_along(k: int, axes: tuple[int, ...] = (0, 1, 2)) -> Floats:
     """The view of a k-dimensional map in which these axes point across, up and out."""
     return np.eye(max(k, 3))[:k, list(axes)]
+
+
+def checked_view(given: Any, k: int) -> Floats:
+    try:
+        view = np.array(given, float).reshape(k, 3)
+    except TypeError, ValueError:
+        view = np.zeros((k, 3))
+    if not np.isfinite(view).all() or not np.allclose(np.linalg.svd(view)[1], 1, atol=1e-4):
+        raise InputError(
+            f"A view here is a {k} × 3 matrix of directions at right angles, of length 1."
+        )
+    return view
 
 
 @dataclass(frozen=True)
@@ -53,6 +66,8 @@ class State:
     home: Floats | None = None
     """Where the fit put the points, if that is known, before any hand moved them."""
     pending: Literal["fit", "relax"] | None = None
+    moved: bool = False
+    """Whether a point has been dragged since the fit."""
     challenge: Challenge | None = None
     outside: str | None = None
     """The name of a map that was made elsewhere, until the solver moves it."""

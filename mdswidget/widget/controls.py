@@ -59,7 +59,7 @@ class Controls:
             row(*fitting, styled(buttons, "right")),
             row(metric, scale, self.color, *self.axes),
         ]
-        self.sync()
+        model.watch(self.sync)
 
     def _watch(self, control: Any, act: Callable[..., None]) -> None:
         def changed(change: Any) -> None:

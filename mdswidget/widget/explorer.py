@@ -6,23 +6,20 @@ from typing import TYPE_CHECKING, Any
 
 from ipywidgets import VBox
 
-from mdswidget.display import messages
 from mdswidget.export.archive import FilePath, replacing
 from mdswidget.export.page import SECONDS, Page, web_page
-from mdswidget.export.saving import write_map
+from mdswidget.export.saving import save_map
 from mdswidget.export.stills import map_figure
 from mdswidget.fitting import Problem
 from mdswidget.model import Model
-from mdswidget.model.derived import Derived
 from mdswidget.widget import notebook_output
-from mdswidget.widget.canvas import Canvas
 from mdswidget.widget.controls import Controls
 from mdswidget.widget.download_menu import DownloadMenu
 from mdswidget.widget.layout import close_all, row, styled
 from mdswidget.widget.loop import FrameLoop
 from mdswidget.widget.notebook_picture import NotebookPicture
-from mdswidget.widget.overlays.layers import Layers
 from mdswidget.widget.panels.tabs import Tabs
+from mdswidget.widget.switches import Tray
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -31,31 +28,26 @@ if TYPE_CHECKING:
 class Explorer(Model, VBox):
     """A map to pull about, with its Shepard diagram. Made by `explore`."""
 
-    overlays = Derived(lambda self: self.layers.names, lambda self, on: self.layers.choose(on))
-    panel = Derived(lambda self: self.panels.name, lambda self, name: self.panels.choose(name))
-
     def __init__(self, problem: Problem, unit: str = "") -> None:
-        self.layers, self.panels = Layers(self), Tabs(self)
         super().__init__(problem, unit)
-        self._colored_by = self.color
-        self.canvas = Canvas(messages.scene(problem.dataset, self.color))
-        self.loop = FrameLoop(self, unit)
-        self.focus = self.loop.focus  # type: ignore[assignment]
-        self.focus.chosen_pair = None
+        self._own_watchers = list(self._watchers)
+        # Each part follows the model by itself, and the loop, which draws them all, comes last.
+        self.panels, self.tray = Tabs(self), Tray(self)
+        self.loop = FrameLoop(self, self.panels)
+        self.canvas = self.loop.canvas
         self.controls = Controls(self, self.loop.push)
         self.downloads, self.picture = DownloadMenu(self), NotebookPicture(self)
-        more = styled(self.layers.button, "right"), self.downloads
+        more = styled(self.tray.button, "right"), self.downloads
         self.tab_bar = styled(row(self.panels.bar, *more), "tabs")
         self.children = [
             *self.controls.rows,
             self.canvas,
             self.tab_bar,
-            self.layers.tray,
+            self.tray.view,
             self.panels.body,
             self.picture,
         ]
         styled(self, "explorer")
-        self.watch(self._sync)
         self._announce()
 
     def __repr__(self) -> str:
@@ -68,28 +60,13 @@ class Explorer(Model, VBox):
     def _ipython_display_(self) -> None:
         notebook_output.publish(self, super()._repr_mimebundle_(), self.picture)
 
-    def _sync(self) -> None:
-        if self.comm is not None:
-            if self._colored_by != self.color:
-                self._colored_by = self.color
-                scene = messages.scene(self.live.problem.dataset, self.color)
-                self.canvas.scene = messages.pack(scene)
-            self.exercises.take_halves("half_steps" in self.overlays)
-            self.controls.sync()
-            self.layers.sync()
-            self.panels.sync()
-            self.loop.wake()
-
-    def rotate(self, how: Any, wait: bool = True) -> None:
-        """As `Solution.rotate`. Promax axes are oblique, so they are drawn over the map."""
-        with self.acting():
-            super().rotate(how, wait)
-            self.layers.turn("promax", isinstance(how, str) and how == "promax")
+    def _open_panel(self, name: str | None) -> None:
+        self.panels.check(name)
+        super()._open_panel(name)
 
     def save(self, path: FilePath) -> None:
         """Keep the data and the map as it stands in one file, for `load`."""
-        with replacing(path) as file:
-            write_map(self, file)
+        save_map(self, path)
 
     def to_html(self, path: FilePath | None = None, *, seconds: float = SECONDS) -> Page | None:
         """A web page that needs no kernel and no network. With no `path`, a notebook shows it.
@@ -109,6 +86,7 @@ class Explorer(Model, VBox):
     def close(self) -> None:
         """Take the widget off the page and free it. Its map can still be read."""
         if self.comm is not None:
-            held = [self.children, self.layout, self.layers.widgets, self.panels.widgets]
+            held = [self.children, self.layout, self.panels.widgets]
+            self._watchers = self._own_watchers
             super().close()
             close_all(held)

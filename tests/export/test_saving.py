@@ -75,8 +75,8 @@ def test_a_paused_descent_goes_on_only_when_it_is_played(path, monkeypatch):
 def test_cuts_omissions_view_and_colour_come_back(path, monkeypatch):
     w = mds.explore(mds.datasets.iris(), "isomap", n_neighbors=30, n_components=3, scale="range")
     edge = tuple(w.solution.problem.graph.edges[0].tolist())
-    w.change(cut_edges=frozenset([edge]), omitted_points=frozenset([9]))
-    w.change(omitted_pairs=frozenset([(2, 70)]))
+    w.change(cut_edges=[edge])
+    w.leave_out(9, pairs=[(2, 70)])
     w.turn(25)
     w.color, w.panel = None, None
     again = reopened(w, path, monkeypatch)
@@ -187,7 +187,7 @@ HUGE = npy(np.zeros((6, 2))).replace(b"(6, 2), }" + b" " * 12, b"(6, 20000000000
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
-        ({"format": 2}, "format 2, from a newer mdswidget"),
+        ({"format": 3}, "format 3, from a newer mdswidget"),
         ({"format": "one"}, "damaged"),
         ({"settings": None}, "damaged"),
         ({"color": "absent"}, "damaged"),

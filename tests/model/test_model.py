@@ -122,7 +122,8 @@ def test_shuffle_scatters_the_points_and_play_gathers_them():
 def test_a_state_can_be_taken_and_restored_in_another_model():
     iris = mds.datasets.iris().iloc[::4]
     w = model(iris)
-    w.change(n_components=3, metric="cityblock", scale="range", omitted_points=frozenset({2}))
+    w.change(n_components=3, metric="cityblock", scale="range")
+    w.left_out = [w.solution.labels[2]]
     w.move(w.solution.labels[0], [1, 1, 1])
     w.turn(30)
     other = model(iris)
