@@ -57,6 +57,8 @@ class Dataset:
     """What was read, in one line."""
     indexed: bool = False
     """Whether the labels are a pandas frame's index of whole numbers, even 0, 1, 2, ..."""
+    label_column: Any = None
+    """The name of the column that gave the labels, which `variable` then answers to."""
 
     def __repr__(self) -> str:
         return f"<Dataset: {self.description}>"
@@ -201,6 +203,8 @@ class Dataset:
         names = list(self.variables)
         if (place := positions_of([name], names)[0]) >= 0:
             return self.variables[names[place]]
+        if name is not None and name == self.label_column:
+            return Variable.of(name, np.array([str(label) for label in self.labels], object))
         features = self._table.all_names if self._table else ()
         if self._table is None or (place := positions_of([name], features)[0]) < 0:
             raise unknown("column", name, [*names, *features])

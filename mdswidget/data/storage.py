@@ -177,6 +177,7 @@ def to_arrays(dataset: Dataset, shown: Iterable[Any] = ()) -> tuple[Facts, Array
         "notes": list(dataset.reading_notes),
         "reading": dataset.reading,
         "indexed": dataset.indexed,
+        "label_column": _plain(dataset.label_column),
     }
     source = dataset.source
     if isinstance(source, Pairs) or callable(source.metric):
@@ -228,6 +229,7 @@ def _dataset(facts: Facts, arrays: Arrays) -> Dataset:
         tuple(map(str, facts["notes"])),
         str(facts.get("reading", "")),
         bool(facts.get("indexed")),
+        _restored(facts.get("label_column")),
     )
     if dataset.color not in (None, *dataset.variables):
         raise ValueError("it is coloured by a column that it does not have")

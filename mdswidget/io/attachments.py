@@ -57,7 +57,9 @@ def attach(
     if labels is not None:
         names, notes = distinct(_new_labels(dataset, labels))
         noted = (*dataset.reading_notes, *notes)
-        dataset = replace(dataset, labels=names, indexed=False, reading_notes=noted)
+        dataset = replace(
+            dataset, labels=names, indexed=False, label_column=None, reading_notes=noted
+        )
 
     def by_either[Read](reader: Callable[[Dataset], Read], given: Any) -> Read:
         """A pandas index of numbers belongs to the frame that the objects came in."""
