@@ -151,7 +151,7 @@ def scree(
     max_components : int, default 6
         The most dimensions to try.
     chance : bool or int, default True
-        How many shuffles to try; True chooses by size, and False tries none.
+        How many shuffles to try, up to 10,000; True chooses by size, and False tries none.
     n_jobs : int or None, default None
         How many processes share the shuffles; -1 for one a core.
     {options}
@@ -159,7 +159,8 @@ def scree(
     Returns
     -------
     DataFrame
-        A row for each number of dimensions. `attrs` holds the `elbow` and a `verdict`.
+        A row for each number of dimensions. `attrs` holds the `elbow`, `p` of the test against
+        shuffled data, and a `verdict`.
     """
     problem = prepare(data, method=method, **options)
     return Task(Scree(problem, max_components, chance, n_jobs).work).run().to_frame()
@@ -187,8 +188,8 @@ def neighbors(  # type: ignore[misc]  # Here n_neighbors is a list.
     Returns
     -------
     DataFrame
-        A row for each number. `attrs` holds `least_connected`, `first_shortcut`, and the `best`
-        number between the two.
+        A row for each number. `attrs` holds `least_connected`, `first_shortcut`, the `best`
+        number between the two or None, and a `verdict`.
     """
     problem = prepare(data, method=method, **options)
     return Task(Neighbourhoods(problem, n_neighbors).work).run().to_frame()

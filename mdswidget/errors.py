@@ -41,6 +41,11 @@ def positive_number(name: str, value: Any) -> float:
     return float(value)
 
 
+def counted(count: int, noun: str) -> str:
+    """For a message: "1 pair", "2,000 pairs"."""
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
 def name_some(items: Sequence[Any], most: int = 5) -> str:
     """List a few items for a message: "a, b, c and 7 more"."""
     shown = [str(item) for item in items[:most]]
