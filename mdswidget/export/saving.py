@@ -257,4 +257,3 @@ class Saved:
             if _of_type(self.facts, "paused", bool) and not live.paused:
                 live.pause(True)
             self._put_up_screen(model)
-            model.given.clear()

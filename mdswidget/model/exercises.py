@@ -29,7 +29,6 @@ class Half:
     coordinates: Floats
     number: int = field(default_factory=count().__next__)
     """Tells it from every other, so that a screen plays it once."""
-    revision = property(lambda self: self.number)
 
 
 class Exercises:
@@ -104,7 +103,6 @@ class Exercises:
             straight = Line(0.0, float(curve.y[-1] / curve.x[-1]), live.problem.pairs.extent)
             self._half = Half("regression", last.curve if last else straight, start)
         self._half_inputs = live.inputs
-        live.revision += 1
 
     def _pulled(self) -> Floats:
         """SMACOF's step. The solver's own may overshoot the steps, or change the map's size."""

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mdswidget.arrays import Floats, Ints
-from mdswidget.cached import Cached, same
+from mdswidget.cached import Cached
 from mdswidget.compute import serial_blas
 from mdswidget.data import Dataset
 from mdswidget.data.features.weights import read_feature_weights
@@ -70,7 +70,7 @@ class LiveMap:
         self.error = ""
         self.trace: deque[float] = deque(maxlen=TRACE_LENGTH)
         """The stress of each map that was shown since the first fit ended."""
-        self._paused = False
+        self._paused = self._interrupted = False
         self._carried = NO_ROWS
         self._last_good: State | None = None
         self._warm = False
@@ -81,19 +81,6 @@ class LiveMap:
         self._traced: Cached[None] = Cached()
         self._later: list[Callable[[], object]] = []
         self._random = np.random.default_rng(problem.settings.random_state)
-        self.revision = 0
-        self.exercises: Any = None
-
-    # These go once the widget has moved to `inputs`, `task` and `Model.exercises`.
-    search = property(lambda self: self.task)
-    half = property(lambda self: self.exercises.half)
-    placing = property(lambda self: self.state.placing)
-
-    def end_halves(self) -> None:
-        pass
-
-    def scramble(self) -> None:
-        self.exercises.scramble()
 
     # What there is to read
 
@@ -171,7 +158,7 @@ class LiveMap:
         self._refit = self._relaxation = self.held = None
         self.halted, self.error = False, ""
         self.epoch += morph
-        self._anchors = NO_ROWS
+        self._anchors, self._interrupted = NO_ROWS, False
         self._later.clear()
         self._become(state)
 
@@ -196,9 +183,6 @@ class LiveMap:
         self._become(replace(self.state, **changes))
 
     def _become(self, state: State) -> None:
-        self.revision += not same(
-            (state.coordinates, state.key), (self.state.coordinates, self.state.key)
-        )
         self.state = state
         if state.pending != "fit":
             self._last_good, self._refit = state, None
@@ -208,6 +192,8 @@ class LiveMap:
     def advance(self, seconds: float, most_steps: int | None = None) -> None:
         """Work for about this long. A failure brings back the last good map, and is raised."""
         try:
+            if self._interrupted:
+                raise KeyboardInterrupt
             with serial_blas():
                 if self.state.pending == "fit":
                     self._fit(seconds)
@@ -223,6 +209,8 @@ class LiveMap:
             self._refit, self.halted = None, good is None
             self.report(error)
             raise
+        # An interrupt that came during the last slice has nothing left to stop.
+        self._interrupted &= self.working
         self._run_later()
 
     def _fit(self, seconds: float) -> None:
@@ -253,10 +241,15 @@ class LiveMap:
             task = self.task
             yield Update(task.activity, task.progress) if task else Update("Relaxing", 0.0)
 
+    def interrupt(self) -> None:
+        """Have the work under way stop at its next slice. A signal's handler may call this."""
+        self._interrupted = self.working
+
     def report(self, error: BaseException) -> None:
         """Keep an error for the screen to show. An interrupt also pauses, wherever it fell."""
         if isinstance(error, KeyboardInterrupt):
-            self._relaxation, self._paused, self.halted = None, True, True
+            self._relaxation, self._interrupted = None, False
+            self._paused = self.halted = True
             self.error = "Interrupted. Press Play to go on."
         elif isinstance(error, InputError):
             self.error = str(error)

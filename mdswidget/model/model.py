@@ -32,6 +32,7 @@ from mdswidget.model.exercises import Exercises
 from mdswidget.model.fits import MEASURE, fingerprint
 from mdswidget.model.focus import Focus
 from mdswidget.model.live import MOST_PAIRS_LEFT_OUT, LiveMap, check_pair_count
+from mdswidget.model.origin import Origin
 from mdswidget.model.overlays import Overlays
 from mdswidget.model.selection import named_selection, search
 from mdswidget.model.state import NO_ROWS, State, checked_view
@@ -73,7 +74,7 @@ def _appearance(role: str, help: str) -> Derived:
     def write(model: Model, given: Any) -> None:
         model.appearance, dataset = model.appearance.changed(model.dataset, role, given)
         model.live.annotate(dataset)
-        model.given[role] = given
+        model.origin.traits[role] = given
 
     return Derived(read, write, help)
 
@@ -180,17 +181,14 @@ class Model(HasTraits):
 
     def __init__(self, problem: Problem, unit: str = "") -> None:
         self.live = LiveMap(problem)
-        self.exercises = self.live.exercises = Exercises(self.live)
+        self.exercises = Exercises(self.live)
         self.focus = Focus()
         self.unit = unit
         """Of the dissimilarities, such as "km"."""
         self.target: Any = None
         """The known coordinates that `align` was last given."""
         self.appearance = Appearance(problem.dataset.color)
-        self.given: dict[str, Any] = {}
-        """Options as the user gave them, where the model keeps only what it read from them."""
-        self.opened_at: State | None = None
-        """Where it began, if that was a solution or a saved file."""
+        self.origin = Origin()
         self._panel: str | None = "stress"
         self._maps: Mapping[str, Floats] = MappingProxyType({})
         self._handed_out: Cached[State] = Cached()
@@ -291,6 +289,13 @@ class Model(HasTraits):
             rows, variables = self.live.selected, self.dataset.variables.values()
             return to_frame([each.take(rows) for each in variables], _labels(rows, self.dataset))
 
+    def methods_text(self, *tests: pd.Series | pd.DataFrame) -> str:
+        """A paragraph for a paper on how the map was made, with what was pinned or left out.
+
+        `tests` are results of `solution.permanova` and the like. Each adds a sentence.
+        """
+        return self.solution.methods_text(*tests)
+
     def brushed_pairs(self, most: int | None = None) -> tuple[PairList, int] | None:
         """The pairs under the brush, thinned to about `most`, and their exact number."""
         live, brush = self.live, self.focus.brush
@@ -349,7 +354,7 @@ class Model(HasTraits):
                 each for name, each in dataset.variables.items() if name in shown or each.from_map
             ]
             self._attach(dataset.without_attached_variables().with_variables([*kept, *read]))
-            self.given["variables"] = given
+            self.origin.traits["variables"] = given
 
     def _attach(self, dataset: Dataset) -> None:
         self.live.annotate(dataset)
@@ -377,14 +382,6 @@ class Model(HasTraits):
         with self.acting():
             named = named_selection(self.dataset, self.live.selected, name, variable)
             self._attach(self.dataset.with_variables([named]))
-
-    @property
-    def variable_names(self) -> list[Any]:
-        numeric = [n for n, v in self.dataset.variables.items() if v.attached and v.is_numeric]
-        return numeric or list(self.dataset.feature_names or ())
-
-    def variable(self, name: Any) -> Floats:
-        return self.dataset.variable(name).values
 
     # Fitting again
 

@@ -11,7 +11,7 @@ from mdswidget.data.matching import plain_text
 from mdswidget.data.variables import Variable
 from mdswidget.errors import InputError
 
-_REST = "other"
+REST = "other"
 
 
 def _folded(texts: Iterable[Any]) -> list[str]:
@@ -44,15 +44,15 @@ def named_selection(dataset: Dataset, rows: Ints, name: Any, variable: Any = Non
     """A variable in which these rows have the category `name`, beside any earlier selections."""
     within = name if variable is None else variable
     for text in (name, within):
-        if not isinstance(text, str) or text.strip() in ("", _REST):
-            raise InputError(f"A selection's name is some text other than {_REST!r}, not {text!r}.")
+        if not isinstance(text, str) or text.strip() in ("", REST):
+            raise InputError(f"A selection's name is some text other than {REST!r}, not {text!r}.")
     if not len(rows):
         raise InputError("Nothing is selected. Select some points, and then name them.")
     earlier = dataset.variables.get(within)
     if within in (dataset.feature_names or ()) or (earlier and not earlier.from_map):
         raise InputError(f"The data have a column {within!r} already. Choose another name.")
-    cells = earlier.cells if earlier else np.full(dataset.n, _REST, object)
-    cells[cells == name] = _REST
+    cells = earlier.cells if earlier else np.full(dataset.n, REST, object)
+    cells[cells == name] = REST
     cells[rows] = name
-    levels = [level for level in (earlier and earlier.levels) or () if level != _REST]
-    return Variable.of(within, cells, [*levels, name, _REST], attached=True, from_map=True)
+    levels = [level for level in (earlier and earlier.levels) or () if level != REST]
+    return Variable.of(within, cells, [*levels, name, REST], attached=True, from_map=True)

@@ -9,12 +9,14 @@ from ipywidgets import VBox
 from mdswidget.export.archive import FilePath, replacing
 from mdswidget.export.page import SECONDS, Page, web_page
 from mdswidget.export.saving import save_map
+from mdswidget.export.script import to_python
 from mdswidget.export.stills import map_figure
 from mdswidget.fitting import Problem
 from mdswidget.model import Model
 from mdswidget.widget import notebook_output
 from mdswidget.widget.controls import Controls
 from mdswidget.widget.download_menu import DownloadMenu
+from mdswidget.widget.interrupts import pause_on_interrupt
 from mdswidget.widget.layout import close_all, row, styled
 from mdswidget.widget.loop import FrameLoop
 from mdswidget.widget.notebook_picture import NotebookPicture
@@ -31,6 +33,7 @@ class Explorer(Model, VBox):
     def __init__(self, problem: Problem, unit: str = "") -> None:
         super().__init__(problem, unit)
         self._own_watchers = list(self._watchers)
+        pause_on_interrupt(self.live)
         # Each part follows the model by itself, and the loop, which draws them all, comes last.
         self.panels, self.tray = Tabs(self), Tray(self)
         self.loop = FrameLoop(self, self.panels)
@@ -65,19 +68,39 @@ class Explorer(Model, VBox):
         super()._open_panel(name)
 
     def save(self, path: FilePath) -> None:
-        """Keep the data and the map as it stands in one file, for `load`."""
+        """Keep the data and the map as it stands in one file, for `load`.
+
+        Raises
+        ------
+        InputError
+            If a file is there already and is not a saved map.
+        """
         save_map(self, path)
 
     def to_html(self, path: FilePath | None = None, *, seconds: float = SECONDS) -> Page | None:
-        """A web page that needs no kernel and no network. With no `path`, a notebook shows it.
+        """One web page in which the map can be dragged, with no kernel and no network.
 
-        Maps for other methods, dimensions and neighbours are fitted for up to `seconds`.
+        Parameters
+        ----------
+        path : str or Path, optional
+            A file that is there is replaced only if it is a web page. With no path, the page is
+            returned, and a notebook shows it.
+        seconds : float
+            The time to spend fitting maps for the page's method menu and sliders.
         """
         if path is None:
             return web_page(self, seconds)
         with replacing(path) as file:
             file.write(web_page(self, seconds).encode())
         return None
+
+    def to_python(self) -> str:
+        """Python source that opens an explorer like this one, as `w`.
+
+        Data that did not come from a file are expected under the name `data`, and any other table
+        under its option's name. A map that was moved by hand is given by its coordinates.
+        """
+        return to_python(self)
 
     def plot(self, **options: Any) -> Figure:
         """`Solution.plot`, with the colours, view and overlays that are on screen."""

@@ -15,6 +15,7 @@ from mdswidget.export.saving import Saved
 from mdswidget.fitting import Problem
 from mdswidget.model.fits import MEASURE
 from mdswidget.model.model import OUTSIDE
+from mdswidget.model.origin import Origin
 from mdswidget.model.state import view_along
 from mdswidget.options import READING, FitOptions, takes_options
 from mdswidget.solution import Solution
@@ -37,7 +38,9 @@ def _of_data(data: Any, options: dict[str, Any]) -> Explorer:
     given_as_pairs = problem.dataset.kind == "distances"
     unit = getattr(data, "attrs", {}).get("unit", "") if given_as_pairs else ""
     explorer = Explorer(problem, str(unit))
-    explorer.given |= {name: options[name] for name in (*READING, "init") if name in options}
+    explorer.origin.options = {
+        name: options[name] for name in (*READING, "init") if name in options
+    }
     return explorer
 
 
@@ -58,7 +61,7 @@ def _of_solution(solution: Solution) -> Explorer:
             view = view_along(coordinates.shape[1])
             state = replace(live.state, coordinates=coordinates, home=coordinates, view=view)
             live.resume(replace(state, pending=None), (coordinates, report))
-        explorer.opened_at = live.state
+        explorer.origin.state = live.state
     return explorer
 
 
@@ -128,7 +131,7 @@ def explore(
         opened, source = _of_data(data, given), ""
     with _setting_up(opened) as explorer:
         if isinstance(data, str | os.PathLike):
-            explorer.given["data"] = os.fspath(data)
+            explorer.origin.path = os.fspath(data)
         if source:
             _change_map(explorer, given, source)
         if coordinates is not None:
@@ -171,5 +174,5 @@ def load(path: FilePath) -> Explorer:
         saved = Saved(facts, arrays)
         with _setting_up(Explorer(saved.problem(), saved.unit)) as explorer:
             saved.put_up(explorer)
-            explorer.given["data"], explorer.opened_at = os.fspath(path), explorer.live.state
+            explorer.origin = Origin(os.fspath(path), state=explorer.live.state)
     return explorer

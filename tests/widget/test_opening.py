@@ -34,7 +34,7 @@ def test_maps_variables_overlays_and_a_panel_can_be_given_at_once(screen):
     options = {"overlays": ["vectors"], "panel": "compare", "variables": OUTSIDE}
     shown = screen(WINE, maps={"UMAP": OUTSIDE.iloc[::-1]}, **options).rest()
     assert np.array_equal(shown.w.maps["UMAP"], OUTSIDE)
-    assert (shown.w.variable_names, shown.w.panel) == (["alcohol", "flavanoids"], "compare")
+    assert (list(shown.w.variables), shown.w.panel) == (["alcohol", "flavanoids"], "compare")
     assert shown.layers["vectors"]["marks"]
 
 
