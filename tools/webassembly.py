@@ -147,3 +147,13 @@ def compile_module(calls: Iterable[Call]) -> bytes:
     ):
         raise RuntimeError(f"A kernel calls {sorted(missing)}, which a web page does not have.")
     return machine.emit_object(module)
+
+
+def _sized(content: bytes) -> bytes:
+    """Its length comes first, in LEB128 padded to five bytes."""
+    return bytes(len(content) >> 7 * i & 0x7F | 0x80 * (i < 4) for i in range(5)) + content
+
+
+def custom_section(name: bytes, content: bytes) -> bytes:
+    """Data to append to a module, which running it ignores."""
+    return b"\0" + _sized(_sized(name) + content)

@@ -9,8 +9,7 @@ from typing import NamedTuple
 from numba.core import event
 
 from mdswidget.errors import InputError
-from mdswidget.fitting import METHODS, Problem
-from mdswidget.fitting.problem import offered_methods
+from mdswidget.fitting import METHODS, Problem, offered_methods
 from mdswidget.model import LiveMap, State
 from mdswidget.solution import Solution
 
@@ -39,32 +38,37 @@ def _steps_apart(one: Choice, other: Choice) -> tuple[int, int, int]:
 
 
 def _choices(problem: Problem) -> list[Choice]:
-    """Those that need fewest controls moved come first, in case time or room runs out."""
+    """Its own comes first, and then those nearest to it, in case time or room runs out."""
     first, n, usual = Choice.of(problem), len(problem.rows), problem.n_neighbors
     dimensions = sorted({k for k in (*_DIMENSIONS, problem.k) if k < n})
     counts = sorted({count for count in (*_NEIGHBOURS, usual) if count < n})
     choices = []
-    for method, k in product(offered_methods(problem), dimensions):
+    for method, k in product(offered_methods(problem.dataset), dimensions):
         counted = METHODS[method].uses_graph and problem.settings.radius is None
         choices += [Choice(method, k, count) for count in (counts if counted else [None])]
 
     def remoteness(choice: Choice) -> tuple[int, ...]:
         more, other = abs(choice.n_components - problem.k), choice.method != first.method
         wider = abs((choice.n_neighbors or usual) - usual)
-        slow = other and METHODS[choice.method].uses_perplexity
+        slow = other and METHODS[choice.method].continues_from_map
         return bool(more) + other + bool(wider), slow, other, bool(wider), more, wider
 
-    return sorted(set(choices) - {first}, key=lambda choice: (remoteness(choice), choice))
+    return sorted({first, *choices}, key=lambda choice: (remoteness(choice), choice))
 
 
 class Variants:
-    """Fits on a live map of its own, so the widget's history and caches are left alone."""
+    """Fits on a live map of its own, so the widget's history and caches are left alone.
+
+    A map that was moved by hand is followed by its own fit, for Reset to go back to.
+    """
 
     def __init__(self, problem: Problem, state: State, seconds: float) -> None:
         self._live, self._deadline = LiveMap(problem), perf_counter() + seconds
-        self._made = {Choice.of(problem): state}
-        self.choices = _choices(problem)
-        self.refused = 0
+        self._first = Choice.of(problem)
+        self._made = {self._first: state}
+        self._choices = _choices(problem)[state.untouched and not len(state.pinned) :]
+        self.finished = False
+        """Whether every choice has been tried."""
 
     def _extend(self, seconds: float) -> None:
         self._deadline += seconds
@@ -73,20 +77,24 @@ class Variants:
         live = self._live
         nearest = self._made[min(self._made, key=lambda made: _steps_apart(made, choice))]
         live.enter(replace(nearest, pinned=nearest.pinned[:0], pending=None))
-        live.change(**{name: value for name, value in choice._asdict().items() if value})
-        while live.working and perf_counter() < self._deadline:
+        if choice == self._first:
+            live.refit()
+        else:
+            live.change(**{name: value for name, value in choice._asdict().items() if value})
+        is_known = choice == self._first and nearest.home is not None
+        while live.working and (is_known or perf_counter() < self._deadline):
             # Compiling is not counted, so that a first export holds as much as the next.
             with event.install_timer("numba:compiler_lock", self._extend):
                 live.advance(_SLICE_SECONDS)
         return not live.working
 
     def __iter__(self) -> Iterator[tuple[State, Solution]]:
-        for choice in self.choices:
+        for choice in self._choices:
             try:
-                if perf_counter() >= self._deadline or not self._fit(choice):
+                if not self._fit(choice):
                     return
             except InputError:
-                self.refused += 1
                 continue
             self._made[choice] = self._live.state
             yield self._live.state, self._live.solution
+        self.finished = True

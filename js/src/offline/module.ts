@@ -16,7 +16,7 @@ const ARRAYS = {
 };
 
 export type Dtype = keyof typeof ARRAYS;
-export type Argument = number | boolean | NdArray | Argument[] | { [field: string]: Argument };
+export type Argument = number | boolean | NdArray | Argument[];
 
 const STACK_TOP = 1 << 20;
 const PAGE = 1 << 16;
@@ -49,9 +49,10 @@ export class NdArray<D extends Dtype = Dtype> {
     return new Uint8Array(this.memory.buffer, this.address, this.size * this.itemSize);
   }
 
-  /** The first items of a flat array, sharing its memory. */
-  first(count: number): NdArray<D> {
-    return new NdArray(this.memory, this.dtype, [count], this.address);
+  /** A run of its items as a flat array, which shares their memory. */
+  slice(begin: number, end: number): NdArray<D> {
+    const address = this.address + begin * this.itemSize;
+    return new NdArray(this.memory, this.dtype, [end - begin], address);
   }
 }
 
@@ -61,8 +62,7 @@ function flatten(value: Argument, flat: number[]): string {
     flat.push(Number(value));
     return "n";
   }
-  if (!(value instanceof NdArray))
-    return `(${Object.values(value).map((item) => flatten(item, flat))})`;
+  if (Array.isArray(value)) return `(${value.map((item) => flatten(item, flat))})`;
   const { shape, itemSize } = value;
   const strides = shape.map((_, axis) => shape.slice(axis + 1).reduce((a, b) => a * b, itemSize));
   flat.push(0, 0, value.size, itemSize, value.address, ...shape, ...strides);

@@ -1,40 +1,14 @@
-/** An exported page: the widget's own plots, fed with stored maps in place of a kernel's. */
+/** An exported page: the widget's own plots, with compiled kernels in place of Python. */
 
-import { element } from "../dom";
-import createWidget from "../index";
-import type { Packed } from "../link/codec";
-import type { Host } from "../link/link";
-import { chooser } from "./chooser";
-import { type Contents, readContents, type StoredMap, withBuffers } from "./contents";
+import { show } from "../canvas.ts";
+import { element, setText } from "../dom.ts";
+import { Store } from "../store.ts";
+import { PageBackend } from "./backend.ts";
+import { readContents } from "./contents.ts";
+import { Controls } from "./controls.ts";
+import { LiveMap } from "./live.ts";
+import { Kernels } from "./module.ts";
 import style from "./page.css";
-
-class Shelf implements Host {
-  private settled: Packed | null = null;
-  private serial = 0;
-  private changed = () => {};
-
-  constructor(private readonly contents: Contents) {}
-
-  get(name: "scene" | "settled"): Packed | null {
-    const { scene, buffers } = this.contents;
-    return name === "scene" ? withBuffers(scene, buffers) : this.settled;
-  }
-
-  on(event: string, callback: (...given: never[]) => void): void {
-    if (event === "change:settled") this.changed = callback;
-  }
-
-  send(): void {}
-
-  show(map: StoredMap): void {
-    const { content, buffers } = withBuffers(map.parts, this.contents.buffers);
-    // The author's selection is only where the reader's begins.
-    const { selected, ...rest } = content as Record<string, unknown>;
-    const parts = this.serial ? rest : { ...rest, selected };
-    this.settled = { content: { serial: ++this.serial, parts, layers: {} }, buffers };
-    this.changed();
-  }
-}
 
 /** In a notebook the page takes the notebook's theme, and elsewhere the system's. */
 function followTheme(): void {
@@ -56,14 +30,22 @@ function fitFrame(frame: HTMLElement): void {
   }).observe(document.body);
 }
 
-export async function showPage(text: string): Promise<void> {
-  const contents = await readContents(text);
-  const [model, widget, el] = [new Shelf(contents), createWidget(), element("div", "holder")];
-  const controls = chooser(contents, (map) => model.show(map));
-  const notice = element("p", "notice", contents.notice);
-  document.body.append(element("style", "style", style), controls, el, notice);
+export async function showPage(bytes: ArrayBuffer): Promise<void> {
+  const contents = readContents(bytes);
+  const [holder, notice] = [element("div", "holder"), element("p", "notice", contents.notice)];
+  document.body.append(element("style", "style", style), holder, notice);
   followTheme();
   if (frameElement) fitFrame(frameElement as HTMLElement);
-  widget.initialize({ model });
-  widget.render({ el });
+  const { module } = contents;
+  const kernels = await (module && Kernels.load(module).catch(() => null));
+  if (module && !kernels) {
+    setText(notice, "This map needs WebAssembly, which this browser or site does not allow.");
+    return;
+  }
+  const live = new LiveMap(contents, kernels);
+  const backend = new PageBackend(contents, live, () => controls.update());
+  const controls: Controls = new Controls(contents, live, backend);
+  holder.before(controls.above);
+  show(new Store(backend), holder);
+  holder.querySelector(".mds-plots")?.after(controls.below);
 }

@@ -7,7 +7,7 @@ const QUIET = 500;
 const MARGIN = 8;
 const TITLE_HEIGHT = 24;
 const MOST_PIXELS_ACROSS = 1200;
-const LETTERED = ".mds-title, .mds-aside, .mds-legend, .mds-stress, .mds-details";
+const LETTERED = ".mds-title, .mds-aside, .mds-legend, .mds-stress, .mds-conditions, .mds-details";
 
 function compose(view: HTMLElement, title: string): HTMLCanvasElement {
   const whole = view.getBoundingClientRect();
@@ -29,9 +29,17 @@ function compose(view: HTMLElement, title: string): HTMLCanvasElement {
     const { left, top, width, height } = canvas.getBoundingClientRect();
     if (canvas.width && canvas.height) pen.drawImage(canvas, left, top, width, height);
   }
-  for (const swatch of view.querySelectorAll(".mds-swatch, .mds-ramp")) {
-    const { left, top, width, height } = swatch.getBoundingClientRect();
-    const colors = getComputedStyle(swatch).background.match(/rgb\([^)]*\)/g) ?? [];
+  for (const shape of view.querySelectorAll<SVGPathElement>(".mds-legend svg path")) {
+    const { fill, stroke } = getComputedStyle(shape);
+    const path = new Path2D();
+    path.addPath(new Path2D(shape.getAttribute("d") ?? ""), shape.getScreenCTM() ?? undefined);
+    [pen.fillStyle, pen.strokeStyle] = [fill, stroke];
+    if (fill !== "none") pen.fill(path);
+    if (stroke !== "none") pen.stroke(path);
+  }
+  for (const ramp of view.querySelectorAll(".mds-ramp")) {
+    const { left, top, width, height } = ramp.getBoundingClientRect();
+    const colors = getComputedStyle(ramp).backgroundImage.match(/rgb\([^)]*\)/g) ?? [];
     const fill = pen.createLinearGradient(left, 0, left + width, 0);
     for (const [i, color] of colors.entries())
       fill.addColorStop(i / (colors.length - 1 || 1), color);
