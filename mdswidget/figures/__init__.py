@@ -1,20 +1,22 @@
-"""Figures for papers, in matplotlib. Nothing here touches pyplot or its settings."""
+"""Figures for papers, in matplotlib. Nothing here touches pyplot or changes its settings."""
 
 from collections.abc import Callable
 from io import BytesIO
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.text import Text
 
+from mdswidget.diagnostics.measures import Measures
 from mdswidget.errors import InputError, check_choice
-from mdswidget.figures.configuration import draw_map
+from mdswidget.figures import style
+from mdswidget.figures.configuration import Screen, draw_map
 from mdswidget.figures.dimensions import draw_scree, draw_spectrum
+from mdswidget.figures.requests import LAYER_OPTIONS
 from mdswidget.figures.shepard import draw_shepard
-
-if TYPE_CHECKING:
-    from mdswidget.solution import Solution
+from mdswidget.figures.text import has_fallback
 
 _KINDS: dict[str, tuple[Callable[..., None], tuple[float, float]]] = {
     "map": (draw_map, (6.5, 5.0)),
@@ -22,15 +24,20 @@ _KINDS: dict[str, tuple[Callable[..., None], tuple[float, float]]] = {
     "scree": (draw_scree, (5.0, 3.8)),
     "spectrum": (draw_spectrum, (5.0, 3.8)),
 }
+# Text stays text, which an editor can change.
+_SAVING = {"pdf.fonttype": 42, "svg.fonttype": "none", "savefig.dpi": 300}
 
 
 class Sheet(Figure):
     """A figure that shows in a notebook without pyplot, and saves as journals ask."""
 
     def savefig(self, *args: Any, **options: Any) -> None:
-        # Text stays text, which an editor can change.
-        with rc_context({"pdf.fonttype": 42, "svg.fonttype": "none"}):
-            super().savefig(*args, **{"dpi": 300, **options})
+        chosen: Any = {name: style.preferred(name, ours) for name, ours in _SAVING.items()}
+        # Type 42 cannot hold OpenType outlines, which most fonts for East Asia have.
+        if any(map(has_fallback, self.findobj(Text))):
+            del chosen["pdf.fonttype"]
+        with rc_context(chosen):
+            super().savefig(*args, **options)
 
     def _repr_png_(self) -> bytes:
         buffer = BytesIO()
@@ -38,20 +45,36 @@ class Sheet(Figure):
         return buffer.getvalue()
 
 
-def draw(solution: Solution, kind: str, ax: Axes | None, options: dict[str, Any]) -> Figure:
+def tidy(ax: Axes) -> None:
+    """For axes of our own making."""
+    for side in ("top", "right"):
+        ax.spines[side].set_visible(style.preferred(f"axes.spines.{side}", False))
+    for axis in ("x", "y"):
+        size = style.preferred(f"{axis}tick.labelsize", style.small_text(ax))
+        ax.tick_params(axis, labelsize=size)
+    for title in (ax.xaxis.label, ax.yaxis.label):
+        title.set_fontsize(style.preferred("axes.labelsize", 1.2 * style.small_text(ax)))
+
+
+def draw(
+    measures: Measures,
+    kind: str,
+    ax: Axes | None,
+    options: dict[str, Any],
+    screen: Screen | None = None,
+) -> Figure:
+    """An option that is None counts as not given."""
+    measures = getattr(measures, "measures", measures)
     check_choice("kind of figure", kind, _KINDS)
     painter, size = _KINDS[kind]
+    known = ["ax", *(painter.__kwdefaults__ or ()), *LAYER_OPTIONS * (kind == "map")]
+    options = {name: value for name, value in options.items() if value is not None}
     for name in options:
-        check_choice(
-            f"{kind} option",
-            name,
-            ["ax", *painter.__code__.co_varnames[2 : painter.__code__.co_argcount]],
-        )
+        check_choice(f"{kind} option", name, known)
     if ax is None:
-        ax = Sheet(size, layout="constrained").add_subplot()
-        ax.spines[["top", "right"]].set_visible(False)
-        ax.tick_params(labelsize="small")
+        ax = Sheet(style.preferred("figure.figsize", size), layout="constrained").add_subplot()
+        tidy(ax)
     elif not isinstance(ax, Axes):
         raise InputError(f"ax must be one matplotlib Axes, not {type(ax).__name__}.")
-    painter(ax, solution, **options)
+    painter(ax, measures, *[screen] * (kind == "map"), **options)
     return ax.figure.figure

@@ -1,54 +1,78 @@
-"""The map, with whichever overlays are asked for."""
+"""The map, with whichever layers are asked for."""
 
-from typing import TYPE_CHECKING, Any
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 import numpy as np
+from matplotlib import rcParams
 from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
 
-from mdswidget.arrays import Ints
-from mdswidget.data import Dataset
-from mdswidget.diagnostics import outlines, shortcuts, structure, variables
-from mdswidget.diagnostics.groups import Groups
-from mdswidget.diagnostics.stability import Stability
-from mdswidget.diagnostics.variables import Named
-from mdswidget.diagnostics.vectors import Vectors
-from mdswidget.errors import InputError, check_choice
+from mdswidget.arrays import Floats, Ints
+from mdswidget.diagnostics.headline import conditions, headline
+from mdswidget.diagnostics.measures import Measures
+from mdswidget.diagnostics.notes import counted
+from mdswidget.errors import InputError, whole_number
 from mdswidget.figures import style
-from mdswidget.figures.overlays import Overlays
-from mdswidget.figures.points import draw_points, point_areas
-from mdswidget.fitting.settings import whole_number
+from mdswidget.figures.labels import Labels
+from mdswidget.figures.legends import Entries, add_legends
+from mdswidget.figures.marks import draw_mark, label_mark, sample
+from mdswidget.figures.points import add_color_bar, draw_points, face_colors, marker, point_legends
+from mdswidget.figures.requests import Requests, layer_requests
+from mdswidget.figures.text import as_typed
+from mdswidget.io.variables import variable_of
+from mdswidget.layers.drawing import Drawing
+from mdswidget.layers.encoding import Encoding, encode
+from mdswidget.layers.marks import DASHED, segments
+from mdswidget.layers.overlays import LAYERS
+from mdswidget.layers.shown import ShownMap
+from mdswidget.layers.words import axis_titles
 
-if TYPE_CHECKING:
-    from mdswidget.solution import Solution
-
-_MOST_LABELLED, _MOST_LABELS = 60, 500
-
-
-def _given(option: Any) -> Any:
-    """True stands for the data's own groups or columns."""
-    return None if option is True else option
+# As in js/src/overlays/labels.ts.
+_MOST_NAMES, _MOST_ROW_NUMBERS, _MOST_URGENT = 90, 30, 12
+_MOST_LABELS, _MOST_IN_A_LEGEND = 500, 40
+# From a little above, and to one side.
+_OBLIQUE = np.array([[0.94, 0.09], [0.0, 0.97], [0.34, -0.24]])
 
 
-def _wanted(option: Any) -> bool:
-    return option is not None and option is not False
+class Screen(NamedTuple):
+    """What an explorer shows, which a figure shows too unless its options say otherwise."""
+
+    shown: ShownMap
+    shape: Any
+    size: Any
+    settings: Requests
+    drawings: dict[str, Drawing]
 
 
-def _axes(dimensions: Any, k: int) -> list[int]:
-    if dimensions is None:
-        return [0, 1]
+def _unshown(measures: Measures) -> ShownMap:
+    return ShownMap(
+        measures.problem,
+        measures.coordinates,
+        measures,
+        lambda: (measures.score.stress, measures.score.curve),
+        np.eye(measures.coordinates.shape[1], 2),
+        color=measures.problem.dataset.color,
+        target=measures.alignment,
+    )
+
+
+def _plane(dimensions: Any, k: int) -> Floats:
     if np.shape(dimensions) != (2,) or dimensions[0] == dimensions[1]:
         raise InputError(f"dimensions must be two different numbers, not {dimensions!r}.")
-    return [whole_number("A dimension", number, 1, k, " on this map") - 1 for number in dimensions]
+    axes = [whole_number("A dimension", number, 1, k, " on this map") - 1 for number in dimensions]
+    return np.eye(k)[:, axes]
 
 
-def _labelled(labels: Any, dataset: Dataset) -> Ints:
+def _labelled(labels: Any, shown: ShownMap, measures: Measures, on_screen: bool) -> Ints:
+    dataset = shown.problem.dataset
     if labels is None:
-        labels = dataset.n <= _MOST_LABELLED and not isinstance(dataset.labels, range)
-    if isinstance(labels, bool):
-        rows = np.arange(dataset.n * labels)
-    else:
-        several = np.iterable(labels) and not isinstance(labels, str)
-        rows = np.array(list(map(dataset.index_of, labels if several else [labels])), int)
+        numbered = isinstance(dataset.labels, range)
+        labels = dataset.n <= (_MOST_ROW_NUMBERS * on_screen if numbered else _MOST_NAMES)
+        chosen = (shown.chosen_pair or (), measures.pinned, shown.selected) if on_screen else ()
+        urgent = [row for rows in chosen if len(rows) <= _MOST_URGENT for row in rows]
+        return np.array(list(dict.fromkeys([*urgent, *range(dataset.n * labels)])), int)
+    rows = np.arange(dataset.n * labels) if isinstance(labels, bool) else dataset.rows_of(labels)
     if len(rows) > _MOST_LABELS:
         raise InputError(f"{len(rows):,} labels cannot fit. List up to {_MOST_LABELS} to show.")
     return rows
@@ -56,103 +80,172 @@ def _labelled(labels: Any, dataset: Dataset) -> Ints:
 
 def draw_map(
     ax: Axes,
-    solution: Solution,
+    measures: Measures,
+    screen: Screen | None = None,
+    *,
     color: Any = None,
+    shape: Any = None,
+    size: Any = None,
+    palette: Any = None,
     labels: Any = None,
-    size: str | None = None,
     legend: bool = True,
-    dimensions: tuple[int, int] | None = None,
-    hulls: Any = None,
-    ellipses: Any = None,
-    clusters: int | None = None,
-    tree: bool = False,
-    similar: int | None = None,
-    graph: bool = False,
-    path: tuple[Any, Any] | None = None,
-    vectors: Any = None,
-    species: Any = None,
-    loadings: bool = False,
-    stability: bool | int = False,
-    residuals: bool = False,
+    dimensions: Any = None,
+    **layers: Any,
 ) -> None:
-    problem, dataset, coordinates = solution.problem, solution.problem.dataset, solution.coordinates
-    check_choice("size", size, (None, "stress"))
-    axes, named = _axes(dimensions, coordinates.shape[1]), _labelled(labels, dataset)
-    over = Overlays(ax, coordinates, axes)
-    points = over.points
-    areas = point_areas(dataset.n, solution.point_stress if size else None)
-    draw_points(ax, dataset, points, areas, color, legend)
+    dataset = measures.problem.dataset
+    before = shown = screen.shown if screen else _unshown(measures)
+    if color is not None and color is not True:
+        shown = replace(
+            shown, color=None if color is False else variable_of(color, dataset, "color")
+        )
+    if dimensions is not None:
+        shown = replace(shown, plane=_plane(dimensions, len(shown.plane)))
+    if palette is None and screen is None and shown.color is not None:
+        grouped = not variable_of(shown.color, dataset).is_numeric
+        cycle = rcParams["axes.prop_cycle"].by_key().get("color")
+        name, own = (
+            ("axes.prop_cycle", cycle) if grouped else ("image.cmap", rcParams["image.cmap"])
+        )
+        palette = own if style.is_set(name) else None
+    if palette is not None:
+        shown = replace(shown, palette=palette)
+    if screen:
+        shape, size = (
+            screen.shape if shape is None else shape,
+            screen.size if size is None else size,
+        )
 
-    own_groups = color if _wanted(color) and color is not True else None
-    if _wanted(hulls):
-        groups = Groups.of(own_groups if hulls is True else hulls, dataset)
-        over.outlines([points[corners] for corners in groups.hulls(points)], None)
-    if _wanted(ellipses):
-        groups = Groups.of(own_groups if ellipses is True else ellipses, dataset)
-        over.outlines(groups.ellipses(points), None)
-    if _wanted(clusters):
-        groups = Groups.of(solution.clusters(clusters or 0), dataset)
-        polygons = [points[corners] for corners in groups.hulls(points)]
-        over.outlines(polygons, style.FAINT, linestyles="--")
-    if stability:
-        count = {} if stability is True else {"replicates": stability}
-        spread = Stability(problem, coordinates, **count).run().covariances
-        spread = np.pad(spread, [(0, 0), (0, 1), (0, 1)])[:, axes][:, :, axes]
-        polygons_of_points = outlines.ellipses(points, *outlines.ellipse_axes(spread))
-        over.outlines(polygons_of_points, style.FAINT, linewidths=0.5)
+    on: Requests = dict(screen.settings) if screen else {}
+    if screen is None or color is not None:
+        on |= {
+            name: {} if layer.is_wanted(shown) else None
+            for name, layer in LAYERS.items()
+            if layer.wanted
+        }
+    if measures.oblique_axes is not None:
+        on["promax"] = {}
+    requests = layer_requests(layers, measures, on)
+    if isinstance(size, str) and size == "stress" and size not in dataset.variables:
+        requests["shares"], size = {}, None
+    drawings = {}
+    for name, settings in requests.items():
+        from_screen = screen is not None and settings is screen.settings.get(name)
+        if screen and from_screen and shown is before and name in screen.drawings:
+            drawings[name] = screen.drawings[name]
+        elif settings is not None and not (from_screen and LAYERS[name].unmet(shown, settings)):
+            drawings[name] = LAYERS[name].drawn(shown, settings)
 
-    _draw_links(over, solution, tree, similar, graph, path)
-    if residuals:
-        _draw_residuals(over, solution)
-    if (oblique := solution.oblique_axes) is not None:
-        over.arrows(Named([f"Promax {i + 1}" for i in range(len(oblique))], oblique), "#555555")
-    if _wanted(vectors):
-        fitted = Vectors(problem, coordinates, _given(vectors), permutations=0)
-        steps = fitted.arrows * np.sqrt(fitted.observed)[:, None]
-        over.arrows(Named(fitted.names, steps), style.CATEGORIES[6])
-    if loadings:
-        over.arrows(variables.loadings(problem, coordinates), style.CATEGORIES[8])
-    over.labels.add([dataset.labels[row] for row in named], points[named], color=style.INK)
-    if _wanted(species):
-        places = variables.weighted_averages(dataset, coordinates, _given(species))
-        over.places(places, style.HIGHLIGHT)
+    shape, size = (None if given is False else given for given in (shape, size))
+    encoding = encode(dataset, shown.color, shape, size, shown.palette)
+    named = _labelled(labels, shown, measures, screen is not None)
+    _render(ax, shown, encoding, drawings, named, legend)
+    _name_axes(ax, measures, shown.plane)
 
-    ax.margins(0.12 if len(ax.texts) else 0.05)
+
+def _render(
+    ax: Axes,
+    shown: ShownMap,
+    encoding: Encoding,
+    drawings: dict[str, Drawing],
+    named: Ints,
+    legend: bool,
+) -> None:
+    dataset, coordinates, plane = shown.problem.dataset, shown.coordinates, shown.plane
+    for drawing in drawings.values():
+        encoding = replace(
+            encoding,
+            colors=drawing.colors or encoding.colors,
+            sizes=drawing.sizes or encoding.sizes,
+        )
+    if shown.chosen_pair is not None:
+        pair = segments([shown.chosen_pair], color="highlight", weight=2, dash=DASHED)
+        drawings = drawings | {"pair": Drawing("", [pair])}
+    points, labels = coordinates @ plane, Labels(ax)
+    left_out = np.array(sorted(shown.problem.settings.omitted_points), int)
+    labels.avoid_points(points, draw_points(ax, points, encoding, left_out))
+
+    # The texts of many dots have last call on room, after the names of the points.
+    later, unnamed = [], np.ones(len(named), bool)
+    for name, drawing in drawings.items():
+        for place, mark in enumerate(drawing.marks):
+            if not len(mark):
+                continue
+            vertices = mark.vertices(coordinates) @ plane
+            draw_mark(ax, mark, vertices, f"{name}.{place}")
+            if mark.kind in ("segments", "arrows"):
+                labels.avoid_lines(vertices.reshape(-1, 2, 2))
+            if mark.kind == "dots" and len(mark) > _MOST_URGENT:
+                later.append((mark, vertices))
+                continue
+            label_mark(labels, mark, vertices)
+            if mark.kind == "dots" and mark.texts and mark.points is not None:
+                unnamed &= ~np.isin(named, mark.points)
+    rows = named[unnamed]
+    labels.add([dataset.labels[row] for row in rows], points[rows], color=style.color_on(ax, "ink"))
+    for mark, vertices in later:
+        label_mark(labels, mark, vertices)
+    for name, drawing in drawings.items():
+        if drawing.cloud is not None:
+            _draw_cloud(ax, drawing, encoding, list(drawings.values()), name)
+
+    texts = list[Any](labels.texts)
+    if legend:
+        most = _MOST_IN_A_LEGEND // (2 if style.is_narrow(ax) else 1)
+        legends = point_legends(ax, encoding, dataset.n, most) + _keys(ax, drawings, len(left_out))
+        texts += add_legends(ax, legends)
+        if encoding.colors and encoding.colors.limits:
+            texts.append(add_color_bar(ax, encoding.colors, below=bool(legends)))
+    as_typed(texts)
+    ax.margins(0.1 if labels.texts else 0.05)
     ax.set_aspect("equal", adjustable="datalim")
     ax.autoscale_view()
-    ax.set_xlabel(f"Dimension {axes[0] + 1}")
-    if coordinates.shape[1] > 1:
-        ax.set_ylabel(f"Dimension {axes[1] + 1}")
+
+
+def _keys(ax: Axes, drawings: dict[str, Drawing], left_out: int) -> list[tuple[str, Entries]]:
+    """A legend for each key that has a title, and one for all the others."""
+    keys: dict[str, list[tuple[str, Any]]] = {}
+    for drawing in drawings.values():
+        for text, mark in drawing.key:
+            keys.setdefault(drawing.key_title, []).append((text, sample(ax, mark)))
+    if left_out:
+        keys.setdefault("", []).append(
+            ("Left out", marker(style.color_on(ax, "muted"), hollow=True))
+        )
+    return sorted(keys.items(), key=lambda key: not key[0])
+
+
+def _draw_cloud(
+    ax: Axes, own: Drawing, encoding: Encoding, drawings: list[Drawing], gid: str
+) -> None:
+    assert own.cloud is not None
+    inset, flat = ax.inset_axes((0, 1.1, 1, 0.7), aspect="equal", gid=gid), own.cloud @ _OBLIQUE
+    inset.set_axis_off()
+    inset.set_title(own.title, fontsize=style.small_text(ax))
+    for mark in (mark for drawing in drawings if drawing.in_cloud for mark in drawing.marks):
+        ends, color = flat[mark.points].reshape(-1, 2, 2), style.color_on(ax, mark.color)
+        widths = np.multiply(mark.weight, style.POINTS_A_PIXEL / 2)
+        inset.add_collection(LineCollection(list(ends), colors=color, linewidths=widths))
+    faces = face_colors(ax, encoding.colors, len(flat))
+    inset.scatter(*flat.T, 4, facecolors=faces, linewidths=0, rasterized=True, zorder=3)
+
+
+def _name_axes(ax: Axes, measures: Measures, plane: Floats) -> None:
+    """With their shares of variance if they have any, and otherwise the stress in the corner."""
+    method, shares = measures.problem.method, measures.variance_shares
+    titles = axis_titles(method, plane, shares)
+    if titles is None:
+        titles, shares = ["Across", "Up"], None
+    ax.set_xlabel(titles[0])
+    if len(plane) > 1:
+        ax.set_ylabel(titles[1])
     else:
         ax.set_yticks([])
-    ax.set_title(f"Stress {solution.stress:.1%}", loc="right", fontsize="small")
-
-
-def _draw_links(
-    over: Overlays, solution: Solution, tree: bool, similar: int | None, graph: bool, path: Any
-) -> None:
-    problem = solution.problem
-    if graph:
-        over.links(shortcuts.graph_edges(problem), "#cccccc", 0.4)
-        over.links(shortcuts.shortcuts(problem)[0], style.HIGHLIGHT, 1.2)
-    if tree:
-        over.links(structure.spanning_tree(problem)[0], style.FAINT, 0.8)
-    if similar:
-        over.links(structure.similar_pairs(problem, similar)[0], style.INK, 1.3)
-    if path is not None:
-        if not isinstance(path, tuple | list) or len(path) != 2:
-            raise InputError(
-                f"path is a pair of labels, not {path!r}. To write a file, use savefig."
-            )
-        rows, _ = shortcuts.shortest_path(problem, *map(problem.dataset.index_of, path))
-        over.ax.plot(*over.points[rows].T, color=style.INK, lw=1.5, zorder=4)
-        over.ax.plot(*over.points[rows[[0, -1]]].T, color=style.INK, lw=1, ls=":", zorder=4)
-
-
-def _draw_residuals(over: Overlays, solution: Solution) -> None:
-    if (match := solution.alignment) is None:
-        raise InputError("Residuals are those of an alignment. Plot the result of `align`.")
-    targets = over.projected(match.targets)
-    over.segments(np.stack([over.points[match.rows], targets], axis=1), style.HIGHLIGHT, 0.9)
-    x, y = targets.T
-    over.ax.scatter(x, y, 10, facecolors="none", edgecolors=style.HIGHLIGHT, linewidths=0.7)
+    corner = list(conditions(measures.problem))
+    if measures.pinned:
+        corner.append(f"{counted(len(measures.pinned), 'point')} pinned")
+    if shares is None or method.uses_graph:
+        judged = replace(headline(measures), objects=0)
+        doubt = f" ({judged.verdict})" * (judged.verdict in ("degenerate", "unreliable"))
+        corner.insert(0, judged.figure + doubt)
+    between = "\n" if style.is_narrow(ax) else ", "
+    as_typed([ax.set_title(between.join(corner), loc="right", fontsize=style.small_text(ax))])

@@ -1,78 +1,133 @@
-"""The points of a map, with the legend or colour bar that explains them."""
+"""The points of a map, with the legends and the colour bar that explain them."""
 
 from typing import Any
 
 import numpy as np
+from matplotlib import rcParams
 from matplotlib.axes import Axes
+from matplotlib.cm import ScalarMappable
+from matplotlib.colors import ListedColormap, Normalize, to_rgba_array
+from matplotlib.lines import Line2D
+from matplotlib.text import Text
 
-from mdswidget.arrays import Floats
-from mdswidget.data import Dataset
-from mdswidget.diagnostics.groups import Groups
-from mdswidget.diagnostics.variables import one_variable
+from mdswidget.arrays import Floats, Ints
 from mdswidget.figures import style
+from mdswidget.figures.legends import Entries
+from mdswidget.layers.encoding import Colors, Encoding
 
-_MOST_IN_A_LEGEND = 40
-_LEGEND_ROWS = 20
-
-
-def point_areas(n: int, shares: Floats | None) -> Floats:
-    """In points squared: smaller in a crowd, and in proportion to `shares` if there are any."""
-    usual = float(np.clip(350 / np.sqrt(n), 1, 28))
-    return np.full(n, usual) if shares is None else usual * np.clip(1.5 * n * shares, 0.1, 30)
-
-
-def draw_points(
-    ax: Axes, dataset: Dataset, points: Floats, areas: Floats, color: Any, legend: bool
-) -> None:
-    def scatter(rows: Any, **look: Any) -> Any:
-        many = len(points) > style.MOST_AS_VECTORS
-        edge: dict[str, Any] = {"edgecolors": "white", "linewidths": 0.3 * (len(points) <= 500)}
-        x, y = points[rows].T
-        return ax.scatter(x, y, areas[rows], zorder=3, rasterized=many, **edge, **look)
-
-    color = dataset.color if color is None or color is True else color
-    if color is None or color is False:
-        scatter(slice(None), color=style.ACCENT)
-        return
-    variable = one_variable(color, dataset)
-    title = "" if variable.name in (0, "color", "value") else str(variable.name)
-    if (unknown := variable.isna().to_numpy()).any():
-        scatter(unknown, color="#cccccc")
-    if variable.dtype.kind == "f":
-        dots = scatter(~unknown, c=variable.to_numpy()[~unknown], cmap=style.RAMP)
-        if legend:
-            bar = ax.figure.colorbar(dots, ax=ax, shrink=0.6)
-            bar.set_label(title, **style.AS_TYPED)
-            bar.ax.tick_params(labelsize="small")
-        return
-    groups = Groups.of(color, dataset)
-    if len(groups.names) > _MOST_IN_A_LEGEND:
-        scatter(~unknown, c=np.take(style.CATEGORIES, groups.codes[~unknown], mode="wrap"))
-        return
-    handles = [
-        scatter(rows, color=style.category_color(code), marker=style.category_marker(code))
-        for code, rows in enumerate(groups.members)
-    ]
-    if legend and handles:
-        _legend(ax, handles, groups.names, title)
+MARKERS = (
+    ("o", 1),
+    ("^", 1.15),
+    ("s", 0.88),
+    ("D", 0.82),
+    ("v", 1.15),
+    ("P", 1.15),
+    ("X", 1.15),
+    ("*", 1.5),
+)
+"""For each of `SYMBOLS`: matplotlib's marker, and the width that gives it a circle's weight."""
+_MISSING = "#bbbbbb"
 
 
-def _legend(ax: Axes, handles: list[Any], names: list[Any], title: str) -> None:
-    legend = ax.legend(
-        handles,
-        [""] * len(names),
-        title=title,
-        loc="upper left",
-        bbox_to_anchor=(1, 1),
-        ncols=-(-len(names) // _LEGEND_ROWS),
-        frameon=False,
-        fontsize="small",
-        title_fontsize="small",
-        alignment="left",
-        handletextpad=0.1,
+def point_area(n: int, ax: Axes) -> float:
+    """In points squared, and smaller in a crowd."""
+    area = np.clip(350 / np.sqrt(n), 1, 28) * (0.6 if style.is_narrow(ax) else 1)
+    return float(area * (rcParams["lines.markersize"] / 6) ** 2)
+
+
+def marker(color: Any, symbol: int = 0, width: float = 5.0, hollow: bool = False) -> Line2D:
+    """For a legend."""
+    shape, factor = MARKERS[symbol]
+    face = "none" if hollow else color
+    return Line2D(
+        [], [], ls="", marker=shape, ms=width * factor, mfc=face, mec=color, mew=0.8 * hollow
     )
-    legend.get_title().set(**style.AS_TYPED)
-    # Named afterwards, since matplotlib drops an entry that begins with an underscore.
-    for text, name, mark in zip(legend.get_texts(), names, legend.legend_handles, strict=True):
-        text.set(text=str(name), **style.AS_TYPED)
-        mark.set(sizes=[28])  # type: ignore[union-attr]
+
+
+def face_colors(ax: Axes, colors: Colors | None, n: int) -> Floats:
+    """n × 4."""
+    if colors is None:
+        return np.tile(to_rgba_array(style.color_on(ax, "accent")), (n, 1))
+    return to_rgba_array([*(style.color_on(ax, c) for c in colors.colors), _MISSING])[colors.codes]
+
+
+def draw_points(ax: Axes, points: Floats, encoding: Encoding, left_out: Ints) -> Floats:
+    """Those that are left out are hollow. Returns each one's radius in points."""
+    n, shapes, sizes = len(points), encoding.shapes, encoding.sizes
+    faces, symbols = face_colors(ax, encoding.colors, n), np.zeros(n, int)
+    areas = point_area(n, ax) * (np.ones(n) if sizes is None else sizes.radii**2)
+    if shapes is not None:
+        symbols = np.array([*shapes.symbols, 0])[shapes.codes]
+        areas[shapes.codes < 0] /= 4
+    fitted = np.ones(n, bool)
+    fitted[left_out] = False
+    # Small points go over large ones.
+    order = np.argsort(-areas, kind="stable")
+    for symbol in np.unique(symbols).tolist():
+        shape, factor = MARKERS[symbol]
+        for filled in (True, False):
+            rows = order[((symbols == symbol) & (fitted == filled))[order]]
+            look: dict[str, Any] = {
+                "facecolors": "none",
+                "edgecolors": faces[rows],
+                "linewidths": 0.8,
+            }
+            if filled:
+                rim = 0.3 * (n <= 500)
+                look = {
+                    "facecolors": faces[rows],
+                    "edgecolors": [ax.get_facecolor()],
+                    "linewidths": rim,
+                }
+            if len(rows):
+                many = n > style.MOST_AS_VECTORS
+                ax.scatter(
+                    *points[rows].T,
+                    areas[rows] * factor**2,
+                    marker=shape,
+                    zorder=3,
+                    rasterized=many,
+                    **look,
+                )
+    return np.sqrt(areas) / 2
+
+
+def point_legends(ax: Axes, encoding: Encoding, n: int, most: int) -> list[tuple[str, Entries]]:
+    """Colours with more than `most` categories get none."""
+    colors, shapes, sizes = encoding.colors, encoding.shapes, encoding.sizes
+    legends: list[tuple[str, Entries]] = []
+    grey, merged = style.color_on(ax, "muted"), shapes is not None and shapes.repeats(colors)
+    if colors and colors.categories and len(colors.categories) <= most:
+        symbols = shapes.symbols if shapes and merged else [0] * len(colors.categories)
+        each = zip(colors.categories, colors.colors, symbols, strict=True)
+        entries = [
+            (name, marker(style.color_on(ax, color), symbol)) for name, color, symbol in each
+        ]
+        legends.append(
+            (colors.name, entries + [("Missing", marker(_MISSING))] * bool(colors.codes.min() < 0))
+        )
+    if shapes and shapes.categories and not merged:
+        pairs = zip(shapes.categories, shapes.symbols, strict=True)
+        entries = [(name, marker(grey, symbol)) for name, symbol in pairs]
+        legends.append(
+            (
+                shapes.name,
+                entries + [("Missing", marker(grey, width=2.5))] * bool(shapes.codes.min() < 0),
+            )
+        )
+    if sizes and sizes.key:
+        usual = point_area(n, ax) ** 0.5
+        legends.append(
+            (sizes.name, [(text, marker(grey, 0, usual * radius)) for text, radius in sizes.key])
+        )
+    return legends
+
+
+def add_color_bar(ax: Axes, colors: Colors, below: bool) -> Text:
+    """Returns its title."""
+    ramp = ListedColormap([style.color_on(ax, color) for color in colors.colors])
+    scale = ScalarMappable(Normalize(*colors.limits or ()), ramp)
+    bar = ax.figure.colorbar(scale, ax=ax, shrink=0.6, location="bottom" if below else "right")
+    bar.set_label(colors.name, size=style.small_text(ax))
+    bar.ax.tick_params(labelsize=style.small_text(ax))
+    return (bar.ax.xaxis if below else bar.ax.yaxis).label

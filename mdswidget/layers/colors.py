@@ -110,6 +110,14 @@ def category_colors(categories: Sequence[Any], palette: Palette = None) -> list[
     return [Color(code, code) for code in _hex(colors[places.astype(int) % len(colors)])]
 
 
+def for_text(color: Color) -> Color:
+    """The same hues, dark enough to read on a light background and light enough on a dark."""
+    light, dark = _rgb(" ".join(code[1:] for code in color))
+    pale, dim = _appearance(np.array([light, dark]))[:, 0]
+    shaded = light * min(1.0, 0.58 / max(pale, 0.01)) ** 1.36
+    return Color(*_hex(np.array([shaded, dark + (1 - dark) * max(0.0, 0.72 - dim) / (1.01 - dim)])))
+
+
 def ramp_colors(palette: Palette = None) -> list[Color]:
     """`RAMP_STEPS` colours, from low to high."""
     if palette is None:

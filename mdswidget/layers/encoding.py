@@ -16,7 +16,7 @@ SYMBOLS = ("circle", "triangle", "square", "diamond", "triangle down", "plus", "
 """js/src/overlays/symbols.ts and figures/points.py draw them, in this order."""
 # More categories than this cannot be told apart by colour alone.
 _MOST_BY_COLOR = 10
-_LEAST_RADIUS, _MOST_RADIUS = 0.5, 2.4
+_LEAST_RADIUS, _MOST_RADIUS = 0.6, 2.2
 
 
 @dataclass(frozen=True, eq=False)

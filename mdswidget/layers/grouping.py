@@ -91,7 +91,9 @@ def outlined(
     title = f"{what}: {title_of(variable)}".removesuffix(": ")
     if colored is not None and np.array_equal(colored.values, variable.values):
         colors = category_colors(colored.levels or (), palette)
-        marks = [draw([outline], color=colors[code], weight=1.5) for code, outline in pairs]
+        marks = [
+            draw([outline], color=colors[code], weight=1.5, framed=True) for code, outline in pairs
+        ]
         return Drawing(caption, marks, [(what, draw([], color="muted"))])
     keyed = len(levels) <= len(DASHES)
     colors = category_colors(levels)
@@ -101,7 +103,7 @@ def outlined(
         look: Any = (
             {"color": colors[code]} if colored is None else {"color": "ink", "opacity": 0.75}
         )
-        look |= {"dash": DASHES[code % len(DASHES)], "weight": 1.25}
+        look |= {"dash": DASHES[code % len(DASHES)], "weight": 1.25, "framed": True}
         texts = {} if keyed else {"texts": [levels[code]]}
         marks.append((draw if colored is None else rings)([outline], **look, **texts))
     if not keyed:

@@ -27,6 +27,7 @@ class Style(TypedDict, total=False):
     dash: tuple[float, ...]
     symbol: int
     over: bool
+    framed: bool
     texts: Sequence[Any]
     name: str
 
@@ -50,6 +51,8 @@ class Mark:
     """The shape of dots, by its place in `encoding.SYMBOLS`."""
     over: bool = False
     """Draws lines over the points, where arrows, dots and text always are."""
+    framed: bool = False
+    """Whether the view of the whole map makes room for it."""
     texts: Sequence[Any] | None = None
     """For the first items, or all: beyond an arrow's tip, beside a dot, or at an item's middle."""
     name: str | None = None

@@ -1,5 +1,5 @@
 import type { Theme } from "../theme.ts";
-import type { Color, Mark } from "./types.ts";
+import type { Color, Layer, Mark } from "./types.ts";
 
 export type Spot = [x: number, y: number];
 
@@ -29,4 +29,12 @@ export function itemValue(values: Float32Array, item: number): number {
 
 export function colorOf(theme: Theme, color: Color): string {
   return typeof color === "string" ? theme[color] : color[Number(theme.dark)];
+}
+
+/** The vertices that a view of the whole map must hold, as `places` puts them. */
+export function framedSpots(layers: Iterable<Layer>, places: Places): Spot[] {
+  const marks = [...layers].flatMap((layer) => layer.marks.filter((mark) => mark.framed));
+  return marks.flatMap((mark) =>
+    Array.from({ length: mark.starts.at(-1) ?? 0 }, (_, at) => vertexSpot(mark, at, places)),
+  );
 }

@@ -28,7 +28,7 @@ const LONGEST = 24;
 const RIM = 2;
 /** The texts of a few dots come before the names of points, and those of many after. */
 const MOST_FIRST_DOTS = 13;
-/** With more points in sight than these, names would hide the map. As in figures/map.py. */
+/** More names than these would hide the map. As in figures/configuration.py. */
 const MOST_NAMES = 90;
 const MOST_ROW_NUMBERS = 30;
 

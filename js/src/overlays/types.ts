@@ -24,6 +24,8 @@ export interface Mark extends Look {
   opacity: Float32Array;
   /** Whether lines go over the points, as the other kinds do. */
   over: boolean;
+  /** Whether the view of the whole map makes room for it. */
+  framed: boolean;
   texts: string[] | null;
   /** Items of a named mark can be clicked. */
   name: string | null;

@@ -9,7 +9,7 @@ from mdswidget.data.variables import FEW_LEVELS
 from mdswidget.diagnostics.measures import Measures
 from mdswidget.fitting import Problem
 from mdswidget.layers import grouping
-from mdswidget.layers.colors import Palette, category_colors
+from mdswidget.layers.colors import Palette, category_colors, for_text
 from mdswidget.layers.drawing import Drawing
 from mdswidget.layers.layer import Unmet, layer
 from mdswidget.layers.marks import text
@@ -43,5 +43,7 @@ def class_labels(measures: Measures, plane: Floats, color: Any, palette: Palette
     middles = central_members(members, measures.coordinates @ plane)
     # The largest have first call on room.
     order = np.argsort([-len(rows) for rows in members], kind="stable").tolist()
-    marks = [text([middles[i]], color=colors[codes[i]], texts=[groups.names[i]]) for i in order]
+    marks = [
+        text([middles[i]], color=for_text(colors[codes[i]]), texts=[groups.names[i]]) for i in order
+    ]
     return Drawing(_HINT, marks)

@@ -8,7 +8,7 @@ from mdswidget.diagnostics.notes import counted
 from mdswidget.diagnostics.structure import Hierarchy
 from mdswidget.fitting import Problem
 from mdswidget.layers import needs
-from mdswidget.layers.colors import category_colors
+from mdswidget.layers.colors import category_colors, for_text
 from mdswidget.layers.drawing import Drawing
 from mdswidget.layers.encoding import Colors
 from mdswidget.layers.grouping import MOST_FILLED, color_groups
@@ -54,15 +54,16 @@ def clusters(
         marks.append(drawn := outline([hull], color=own, weight=1.5, dash=DASHED))
         if len(rows) < 3:
             marks.append(dots(rows, color=own, weight=9, opacity=0.3))
-        marks.append(text([middle], color=own, texts=[number]))
-        key.append((f"{number} ({len(rows):,})", drawn))
+        name = f"Cluster {number}" if len(members) <= MOST_FILLED else number
+        marks.append(text([middle], color=for_text(own), texts=[name]))
+        key.append((f"{number} (n = {len(rows):,})", drawn))
     linkage = _LINKAGES[study.linkage]
     linkage = linkage if study.linkage == "ward" else linkage.lower()
     caption = (
         f"{counted(len(members), 'cluster')} of the data, by {linkage} linkage. Hulls that overlap "
         "hold objects that are farther apart than they look."
     )
-    title = f"Cluster (objects), {linkage} linkage"
+    title = f"Clusters, {linkage} linkage"
     if color is not None:
         return Drawing(caption, marks, key, title)
     return Drawing(

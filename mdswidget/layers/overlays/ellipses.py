@@ -39,7 +39,7 @@ def ellipses(
     variable = grouping.grouping_of(dataset, color, by)
     assert variable is not None
     codes, groups = grouping.fitted_groups(variable, measures.problem)
-    flat = groups.ellipses(coordinates @ plane, *[kind] * (kind != "data"))
+    flat = groups.ellipses(coordinates @ plane, kind)
     enough = np.array([len(rows) >= _FEWEST for rows in groups.members], bool)
     caption = _CAPTIONS[kind]
     if not enough.all():

@@ -8,6 +8,7 @@ from mdswidget.arrays import Ints
 from mdswidget.diagnostics import trust
 from mdswidget.diagnostics.measures import Measures
 from mdswidget.layers.drawing import Drawing
+from mdswidget.layers.encoding import SYMBOLS
 from mdswidget.layers.layer import layer
 from mdswidget.layers.marks import DASHED, Mark, dots, segments
 from mdswidget.layers.settings import Count
@@ -32,7 +33,7 @@ def neighbours(measures: Measures, point: int | None, *, count: int) -> Drawing:
         ("Near on the map only", links(found.false, color="long")),
         ("Near in the data only", links(found.missed, color="ink", dash=DASHED, opacity=0.7)),
     ]
-    crosses = dots(found.false, color="long", weight=4, symbol=6)
+    crosses = dots(found.false, color="long", weight=4, symbol=SYMBOLS.index("cross"))
     near = len(found.kept) + len(found.false)
     caption = (
         f"Of the {near} nearest to {name_of(point, measures.problem.dataset)} on the map, "

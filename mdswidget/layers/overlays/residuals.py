@@ -44,5 +44,5 @@ def residuals(measures: Measures, target: Any, *, most: int = _MOST_DRAWN) -> Wo
     if len(own) > most:
         caption += f" The {most} longest are drawn."
     ends = np.stack([own, places], axis=1)[np.sort(np.argsort(match.distances)[-most:])]
-    drawn = arrows(ends, color="highlight", weight=1.5)
+    drawn = arrows(ends, color="highlight", weight=1.5, framed=True)
     return Drawing(caption, [drawn], [("To the known place", drawn)])

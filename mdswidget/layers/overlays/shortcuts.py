@@ -1,7 +1,9 @@
 """The edges that seem to leap between folds."""
 
+from mdswidget.arrays import Ints
+from mdswidget.diagnostics.measures import Measures
 from mdswidget.diagnostics.notes import counted
-from mdswidget.diagnostics.shortcuts import graph_edges, suspects
+from mdswidget.diagnostics.shortcuts import caveat, graph_edges, suspects
 from mdswidget.fitting import Problem
 from mdswidget.layers import edges, needs
 from mdswidget.layers.drawing import Action, Drawing
@@ -12,16 +14,28 @@ from mdswidget.tasks import Update, Work
 _HINT = "Edges that seem to leap between folds are flagged. Click one to cut it."
 
 
-@layer("Short cuts", "Graph", _HINT, needs=needs.GRAPH, panel="neighbours")
-def shortcuts(problem: Problem) -> Work[Drawing]:
+def _flagging(problem: Problem) -> Work[Ints]:
     yield Update("Looking for short cuts", 0.0)
-    ends = graph_edges(problem)[suspects(problem.graph)]
+    return graph_edges(problem)[suspects(problem.graph)]
+
+
+@layer(
+    "Short cuts",
+    "Graph",
+    _HINT,
+    study=_flagging,
+    needs=needs.GRAPH,
+    panel="neighbours",
+    anchored=True,
+)
+def shortcuts(study: Ints, measures: Measures) -> Drawing:
+    problem, ends = measures.problem, study
     caption = (
         f"{counted(len(ends), 'suspected short cut')} between folds. Click one to cut it."
         if len(ends)
-        else "No edge is flagged, though in a sparse graph a short cut can pass unseen."
+        else f"No edge is flagged. {caveat(measures.residual_variance)}".strip()
     )
-    caption += " With Edges on, any other can be cut."
+    caption += " With Edges on, any edge can be cut."
     if cut := len(problem.settings.cut_edges):
         caption += f" {counted(cut, 'edge')} cut so far; Undo restores."
     flagged = segments(ends, color="long", weight=2.5, over=True, name="flagged")

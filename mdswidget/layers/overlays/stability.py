@@ -7,9 +7,10 @@ from mdswidget.diagnostics.measures import Measures
 from mdswidget.diagnostics.stability import FEWEST_FOR_OUTLINES, Stability
 from mdswidget.fitting import Problem
 from mdswidget.layers.drawing import Drawing
+from mdswidget.layers.encoding import SYMBOLS
 from mdswidget.layers.layer import Unmet, layer
 from mdswidget.layers.marks import dots, polygons, rings, segments
-from mdswidget.layers.placing import radius_of
+from mdswidget.layers.placing import lengths, radius_of
 from mdswidget.layers.settings import Count
 from mdswidget.layers.words import name_of
 from mdswidget.tasks import Update, Work, relayed
@@ -55,31 +56,36 @@ def stability(
     study: Stability, measures: Measures, plane: Floats, point: int | None, *, count: int
 ) -> Drawing:
     dataset, spreads, size = measures.problem.dataset, study.spread, radius_of(measures.coordinates)
-    rows = np.argsort(-spreads)[:count]
+    rows = np.argsort(-spreads)[: count + _MOST_NAMED]
     outlines = study.outlines(rows, plane.T, _CORNERS)
+    # A point that changes sides between refits has an ellipse that would only blot the map.
+    adrift = (lengths(outlines).max(axis=1) > size) & (count < dataset.n)
+    loose, rows, outlines = rows[adrift], rows[~adrift][:count], outlines[~adrift][:count]
     if measures.problem.k == 1:
         ends = np.stack([outlines.min(axis=1), outlines.max(axis=1)], axis=1)
-        drawn = segments(ends, color="ink", weight=14, opacity=0.15)
+        drawn = segments(ends, color="ink", weight=14, opacity=0.15, framed=True)
     elif len(rows) <= _MOST_FILLED:
-        drawn = polygons(list(outlines), color="highlight", opacity=0.8)
+        drawn = polygons(list(outlines), color="highlight", opacity=0.8, framed=True)
     else:
-        drawn = rings(list(outlines), color="ink", opacity=0.5)
-    marks = [drawn.around(rows)]
-    some = len(rows) < dataset.n
-    if some:
-        names = [name_of(row, dataset) for row in rows[:_MOST_NAMED].tolist()]
-        marks.append(dots(rows[:_MOST_NAMED], color="highlight", weight=1.5, texts=names))
+        drawn = rings(list(outlines), color="ink", opacity=0.5, framed=True)
+    some = count < dataset.n
+    named = np.append(loose, rows)[: _MOST_NAMED * some]
+    names = [name_of(row, dataset) for row in named.tolist()]
+    crosses = dots(loose, color="ink", weight=4.5, symbol=SYMBOLS.index("cross"))
+    marks = [drawn.around(rows), crosses, dots(named, color="ink", weight=1, texts=names)]
     if point is not None:
         own = study.outlines(np.array([point]), plane.T, _CORNERS)
         marks.append(polygons(list(own), color="ink", weight=1.5).around(point))
     which = f"The {len(rows)} widest ellipses" if some else "Ellipses"
     so_far = f"{study.count} of " * (study.count < study.replicates)
+    hidden = "; here they hide under the dots" * bool(spreads.max() < _HIDDEN * size)
     caption = (
         f"{which} show how loosely the data hold each point, from {so_far}{study.replicates} "
-        f"refits without a fifth of the objects. The usual standard error is "
-        f"{np.median(spreads) / size:.1%} of the map's radius, and the largest "
-        f"{spreads.max() / size:.1%}, of {name_of(int(rows[0]), dataset)}"
+        f"refits without a fifth of the objects{hidden}. The median standard error is "
+        f"{np.median(spreads) / size:.1%} of the map's radius."
     )
-    hidden = spreads.max() < _HIDDEN * size
-    key = [(f"95% region{f' of the {len(rows)} least stable' * some}", drawn)]
-    return Drawing(caption + ("; here they hide under the dots." if hidden else "."), marks, key)
+    key = [(f"95% region{', least stable points' * some}", drawn)]
+    if len(loose):
+        caption += " Crosses mark points with no firm place, whose ellipses would span the map."
+        key.append(("No firm place", crosses))
+    return Drawing(caption, marks, key)

@@ -7,7 +7,6 @@ import numpy as np
 
 from mdswidget.arrays import Floats
 from mdswidget.data import Dataset
-from mdswidget.data.variables import to_frame
 from mdswidget.diagnostics.measures import Measures
 from mdswidget.diagnostics.vectors import Vectors
 from mdswidget.fitting import Problem
@@ -65,8 +64,7 @@ def _fitting(
     problem, coordinates = measures.problem, measures.coordinates
     turned_to, own, others = towards if given is None else given, None, None
     if turned_to is not None:
-        frame = to_frame([variable_of(turned_to, problem.dataset)], problem.dataset.labels)
-        own = Vectors(problem, coordinates, frame if given is not None else towards, permutations)
+        own = Vectors(problem, coordinates, variable_of(turned_to, problem.dataset), permutations)
     if own is None or _has_table(problem, table):
         others = Vectors(problem, coordinates, table, permutations)
     fits = _Fits(others, own)
@@ -88,9 +86,9 @@ def _fitting(
 def vectors(study: _Fits, measures: Measures, plane: Floats, *, count: int) -> Drawing:
     shown: dict[Any, tuple[Floats, float, float]] = {}
     for fitted in filter(None, (study.own, study.table)):
-        steps = fitted.arrows * np.sqrt(fitted.observed)[:, None]
+        steps = fitted.arrows * np.sqrt(fitted.r2)[:, None]
         for i in longest(steps @ plane, count):
-            shown.setdefault(fitted.names[i], (steps[i], fitted.observed[i], fitted.p[i]))
+            shown.setdefault(fitted.names[i], (steps[i], fitted.r2[i], fitted.p[i]))
     if not shown:
         return Drawing("No variable with numbers changes across the map.")
     names = ["Variable" if name is None else name for name in shown]
