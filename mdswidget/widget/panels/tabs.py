@@ -38,7 +38,7 @@ class Tabs:
     """
 
     def __init__(self, model: Model) -> None:
-        self.model = model
+        self.model, self.live = model, model.live
         self._built: dict[str, Panel[Any]] = {}
         self._waiting: str | None = None
         """The tab that is open while its panel is disabled."""
@@ -56,17 +56,8 @@ class Tabs:
         self._notice = styled(row(self._reason, self._remedy), "notice")
         self.bar = styled(HBox([*self._tabs.values(), self._more]), "panel-tabs")
         self.body = styled(VBox(), "panel")
-        if hasattr(model, "live"):
-            model.watch(self.sync)
-            self.sync()
-
-    # These go once the explorer makes its tabs after its model.
-    name: str | None = "stress"
-    live = property(lambda self: self.model.live)
-
-    def choose(self, name: str | None) -> None:
-        self.check(name)
-        self.name = name
+        model.watch(self.sync)
+        self.sync()
 
     def __getitem__(self, name: str) -> Panel[Any]:
         if name not in self._built:

@@ -21,7 +21,8 @@ def p_text(p: float) -> str:
 
 def _cell(value: Any) -> str:
     if isinstance(value, bytes):
-        return f'<td><img alt="" src="data:image/png;base64,{b64encode(value).decode()}"></td>'
+        picture = f'<img alt="" src="data:image/png;base64,{b64encode(value).decode()}">'
+        return f"<td>{picture if value else ''}</td>"
     if isinstance(value, Real) and not isinstance(value, bool):
         whole = isinstance(value, Integral) or 1000 <= abs(float(value)) < 1e15
         text = "–" if np.isnan(float(value)) else f"{value:{'.0f' if whole else '.3g'}}"
