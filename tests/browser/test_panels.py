@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from scipy.spatial.distance import pdist, squareform
 
 import mdswidget as mds
-from mdswidget.widget.layout import length_text
+from mdswidget.layers.words import length_text
 from tests.browser.launch import wait_until
 
 FOLDED = "mds.datasets.swiss_roll(300), 'isomap', n_neighbors=9"

@@ -10,7 +10,8 @@ from mdswidget.arrays import Floats
 from mdswidget.diagnostics.scree import Scree
 from mdswidget.diagnostics.spectrum import spectrum
 from mdswidget.fitting import Problem
-from mdswidget.widget.layout import length_text, reveal, styled
+from mdswidget.layers.words import length_text
+from mdswidget.widget.layout import reveal, styled
 from mdswidget.widget.panels.charts import BLUE, ORANGE, axis, chart, plot
 from mdswidget.widget.panels.panel import Panel
 

@@ -11,8 +11,9 @@ from mdswidget.diagnostics.orientation import ROTATIONS
 from mdswidget.diagnostics.pair_tables import WorstPairs
 from mdswidget.diagnostics.structure import least
 from mdswidget.errors import InputError
+from mdswidget.layers.words import length_text
 from mdswidget.tasks import Update, Work
-from mdswidget.widget.layout import length_text, reveal, row, styled
+from mdswidget.widget.layout import reveal, row, styled
 from mdswidget.widget.panels.panel import MOST_FITTED, Panel
 from mdswidget.widget.panels.text import Menu, Words, column
 from mdswidget.widget.switches import Switches
