@@ -1,11 +1,13 @@
-"""The one form that arrays, frames and files all take, before their meaning is decided."""
+"""The one form that arrays, frames and files all take once they are read."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
+
+from mdswidget.data.variables import Variable
 
 Labels = Sequence[Any]
 Columns = dict[Any, NDArray[Any]]
@@ -13,27 +15,23 @@ Columns = dict[Any, NDArray[Any]]
 
 @dataclass(frozen=True)
 class Table:
-    """Numbers by row and column, and the text that came with them."""
+    """Numbers by row and column, and what came with them."""
 
-    # Of any numeric type, dense or sparse, and perhaps the caller's own memory. NaN is missing.
     values: Any
+    """Of any real type, dense or sparse, and perhaps the caller's own memory. NaN is missing."""
     names: Labels | None = None
     labels: Labels | None = None
-    # Object arrays of str, with None for an empty cell.
     text: Columns = field(default_factory=dict)
-    # The levels, lowest first, of those text columns that have an order.
+    """The categories that Gower's metric compares: object arrays of str, with None for a gap."""
     levels: dict[Any, list[str]] = field(default_factory=dict)
-    # How a file spelt a column, by name: 001 is a fine label, and 1.0 is not the same.
-    spelling: Callable[[Any], list[str]] | None = None
-    # False if the names were made up, for a file with no header.
+    """The levels, lowest first, of those text columns that have an order."""
+    variables: tuple[Variable, ...] = ()
     headed: bool = True
-    # A file's first column, if it just counts the rows.
-    counter: Any = None
-    # The layout itself, a triangle say, shows that the numbers belong to pairs.
-    of_pairs: bool = False
-    # What in a title or heading suggests that large values mean alike.
-    sign_of_similarity: str | None = None
-    notes: tuple[str, ...] = ()
+    """False if the names were made up, for a file with no header."""
+    spelling: Callable[[Any], list[Any]] | None = None
+    """In a table of variables, a column's cells as labels: 001 and 1 are not the same."""
+    key: Any = None
+    """In a table of variables, the name of the column that seems to label the rows."""
 
     def __len__(self) -> int:
         return int(self.values.shape[0])
@@ -46,36 +44,21 @@ class Table:
     def row_labels(self) -> Labels:
         return range(len(self)) if self.labels is None else self.labels
 
-    def has(self, name: Any) -> bool:
-        return isinstance(name, Hashable) and (name in self.text or name in self.column_names)
-
-    def column(self, name: Any) -> NDArray[Any]:
-        if name in self.text:
-            return self.text[name]
-        column = self.values[:, [self.column_names.index(name)]]
-        return np.ravel(column if isinstance(column, np.ndarray) else column.toarray())
-
     def as_labels(self, name: Any) -> list[Any]:
-        """A column's cells, fit to name objects."""
-        if self.spelling and name not in self.text:
-            return self.spelling(name)
-        cells = self.column(name).tolist()
-        return [int(c) if isinstance(c, float) and c.is_integer() else c for c in cells]
-
-    def without(self, name: Any) -> Self:
-        if name in self.text:
-            return replace(self, text={k: v for k, v in self.text.items() if k != name})
-        kept = [i for i, other in enumerate(self.column_names) if other != name]
-        # A slice spares a large matrix the copy.
-        columns = slice(1, None) if name == self.column_names[0] else kept
-        names = [self.column_names[i] for i in kept]
-        return replace(self, values=self.values[:, columns], names=names)
+        assert self.spelling is not None
+        return self.spelling(name)
 
     def labelled_by(self, name: Any) -> Self:
-        return replace(self.without(name), labels=self.as_labels(name))
-
-    def noting(self, *notes: str) -> Self:
-        return replace(self, notes=(*self.notes, *notes))
+        """With this column taken out, to be the labels."""
+        kept = [place for place, other in enumerate(self.column_names) if other != name]
+        return replace(
+            self,
+            values=self.values[:, kept],
+            names=[self.column_names[place] for place in kept],
+            labels=self.as_labels(name),
+            text={other: cells for other, cells in self.text.items() if other != name},
+            variables=tuple(variable for variable in self.variables if variable.name != name),
+        )
 
 
 def picked(labels: Labels, which: NDArray[Any]) -> list[Any]:

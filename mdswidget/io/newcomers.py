@@ -10,11 +10,11 @@ from mdswidget.arrays import Floats
 from mdswidget.data.features.checks import refuse_cells, refuse_rows
 from mdswidget.data.features.feature_table import FeatureTable, own_copy
 from mdswidget.data.features.scaling import dense, is_sparse
-from mdswidget.data.labels import align, by_label_or_position, find_labels
+from mdswidget.data.matching import match, positions_of
 from mdswidget.data.pairs import Pairs
-from mdswidget.data.table import Labels, Table
-from mdswidget.errors import InputError
-from mdswidget.io.containers import to_table
+from mdswidget.data.table import Labels, Table, picked
+from mdswidget.errors import InputError, name_some
+from mdswidget.io.tables import read_table
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,20 +41,26 @@ class Newcomers:
 
 
 def _features(table: Table, old: FeatureTable) -> FeatureTable:
-    wanted = old.all_names
-    if table.names is not None and table.headed and old.basis.names is not None:
-        columns = align(wanted, table.names, "the new table's header")
+    wanted, needed = old.all_names, list(old.text) if old.metric == "gower" else []
+    by_name = table.names is not None and table.headed and old.basis.names is not None
+    offered = {variable.name: variable for variable in table.variables}
+    if by_name or needed:
+        places = positions_of([*wanted, *needed], [*table.column_names, *table.text])
+        # A word among a feature's numbers makes the column text.
+        places[: len(wanted)][places[: len(wanted)] >= table.values.shape[1]] = -1
+        if (places < 0).any():
+            absent = name_some(picked([*wanted, *needed], places < 0))
+            raise InputError(f"The new objects have no column of numbers for {absent}. Add it.")
+        values = table.values[:, places[: len(wanted)]]
     elif table.values.shape[1] == len(wanted):
-        columns = np.arange(len(wanted))
+        values = table.values
     else:
         raise InputError(
             f"The new objects have {table.values.shape[1]:,} features, but the old ones have "
             f"{len(wanted):,}. Give them the same columns."
         )
-    offered, needed = list(table.text), list(old.text) if old.metric == "gower" else []
-    found = align(needed, offered, "the new table's text columns")
-    text = {name: table.text[offered[i]] for name, i in zip(needed, found, strict=True)}
-    values = own_copy(table.values[:, columns], sparse=is_sparse(old.raw))
+    text = {name: offered[name].cells for name in needed}
+    values = own_copy(values, sparse=is_sparse(old.raw))
     return old.with_rows(replace(table, values=values, text=text))
 
 
@@ -62,7 +68,7 @@ def _block(table: Table, old: Pairs, labels: Labels) -> Floats:
     names = table.names if table.headed else None
     what = "each new object's row of dissimilarities"
     block = np.array(dense(table.values), np.float64)
-    block = block[:, by_label_or_position(labels, names, block.shape[1], what)]
+    block = block[:, match(labels, names, block.shape[1], what).rows]
     why = ", but a dissimilarity must be finite, from 0 up."
     wrong = np.isinf(block) | ((block < 0) & (old.ceiling is None))
     refuse_cells(block, wrong, table.row_labels, labels, why)
@@ -71,15 +77,16 @@ def _block(table: Table, old: Pairs, labels: Labels) -> Floats:
 
 
 def read_newcomers(data: Any, old: FeatureTable | Pairs, labels: Labels) -> Newcomers:
-    table = to_table(data)
-    if table.values.ndim == 1:
-        one_feature = isinstance(old, FeatureTable) and len(old.all_names) == 1
-        table = replace(table, values=table.values.reshape((-1, 1) if one_feature else (1, -1)))
+    """`data` has their features, or a row for each with its dissimilarities to the old objects."""
+    width = len(old.all_names) if isinstance(old, FeatureTable) else len(old)
+    if isinstance(data, np.ndarray | list | tuple) and np.isscalar(next(iter(data), None)):
+        data = np.reshape(data, (-1, 1) if width == 1 else (1, -1))
+    table = read_table(data, as_variables=False)
     if not len(table):
         raise InputError("The table of new objects has no rows.")
-    named = find_labels(table)
-    if isinstance(old, Pairs):
-        return Newcomers(named.row_labels, _block(named, old, labels), old)
-    # Among a few rows a category can be unique, and must still be there as a feature.
-    by_name = table.names is not None and old.basis.names is not None
-    return Newcomers(named.row_labels, _features(table if by_name else named, old), old)
+    # Among a few rows a feature or a category can be unique, and must not pass for labels.
+    kept = [*old.all_names, *old.text] if isinstance(old, FeatureTable) else labels
+    if table.labels is None and table.key is not None and table.key not in kept:
+        table = table.labelled_by(table.key)
+    new = _block(table, old, labels) if isinstance(old, Pairs) else _features(table, old)
+    return Newcomers(table.row_labels, new, old)

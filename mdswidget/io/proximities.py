@@ -7,13 +7,18 @@ from numpy.typing import NDArray
 
 from mdswidget.arrays import Floats, frozen, pair_count, pair_members
 from mdswidget.data.pairs import Pairs
-from mdswidget.data.table import Labels, Table
+from mdswidget.data.table import Labels
 from mdswidget.errors import InputError
+from mdswidget.io.similarity import sign_of_similarity
 from mdswidget.io.square import ROUNDING, Folded, fold, typical_size, unfilled_half
 
 # Distances computed from float32 dot products leave this much on the diagonal.
 _DIAGONAL_NOISE = 1e-3
-Reading = tuple[Pairs, list[str]]
+# Estimates of a distance, such as Fst, fall below zero by up to this share of the largest.
+_SLIGHTLY_NEGATIVE = 0.5
+_HIGH_PERCENTAGE = 90
+_CODES_FOR_MISSING = (-1, -9, -99, -999, -9999)
+type Reading = tuple[Pairs, list[str]]
 
 
 def _is_zero(diagonal: Floats, square: NDArray[Any]) -> bool:
@@ -48,38 +53,37 @@ def _resembles_pairs(square: NDArray[Any]) -> bool:
     return bool(len(square) > 5 and mirrored and max(end.mean() for end in ends) > 0.7)
 
 
-def _refuse_asymmetry(folded: Folded, table: Table) -> None:
-    labels, square = table.row_labels, table.values
+def _refuse_asymmetry(folded: Folded, square: NDArray[Any], labels: Labels, certain: bool) -> None:
     worst = "; ".join(
         f"{labels[i]} to {labels[j]} is {square[i, j]:.8g} but {labels[j]} to {labels[i]} is "
         f"{square[j, i]:.8g}"
         for _, i, j in folded.worst
     )
     more = f" ({folded.disagreements:,} pairs differ)" if folded.disagreements > 3 else ""
-    other = "" if table.of_pairs else " If the rows are features instead, pass kind='features'."
+    other = "" if certain else " If the rows are features instead, pass kind='features'."
     raise InputError(
-        f"The matrix of dissimilarities is not symmetric: {worst}{more}. Correct it, or pass "
+        f"The matrix is not symmetric: {worst}{more}. Correct it, or pass "
         f"symmetrize='mean' (or 'lower', 'upper', 'min', 'max').{other}"
     )
 
 
-def read_square(table: Table, kind: str, symmetrize: str | None) -> Reading | None:
-    """The pairs that a square table holds; None if it holds features."""
-    square, labels = table.values, table.row_labels
+def read_square(
+    square: NDArray[Any],
+    labels: Labels,
+    kind: str,
+    symmetrize: str | None,
+    title: str,
+    certain: bool,
+) -> Reading | None:
+    """The pairs that a square holds; None if it holds features, unless its layout is `certain`."""
     diagonal = square.diagonal().astype(np.float64)
     zero_diagonal = _is_zero(diagonal, square)
-    declared = table.of_pairs or kind != "auto" or symmetrize is not None
+    declared = certain or kind != "auto" or symmetrize is not None
     unfilled = unfilled_half(square)
     peaked = not zero_diagonal and _tops_its_rows(diagonal, square)
     if not (declared or zero_diagonal or peaked or _resembles_pairs(square)):
         return None
 
-    if kind == "auto" and table.sign_of_similarity and np.isnan(diagonal).all():
-        raise InputError(
-            f"The values could be distances or similarities: {table.sign_of_similarity} suggests "
-            "similarities, and there is no diagonal to tell by. Pass kind='similarities' or "
-            "kind='distances'."
-        )
     notes, how = [], symmetrize
     # Of two objects, a lone zero says nothing about the layout.
     if unfilled and symmetrize not in ("lower", "upper") and len(square) > 2:
@@ -99,7 +103,7 @@ def read_square(table: Table, kind: str, symmetrize: str | None) -> Reading | No
         hollow = zero_diagonal and folded.least >= 0
         if not (declared or hollow or _resembles_pairs(square)):
             return None
-        _refuse_asymmetry(folded, table)
+        _refuse_asymmetry(folded, square, labels, certain)
     if folded.disagreements and how == symmetrize and not unfilled:
         notes.append(
             f"{folded.disagreements:,} of the pairs had two different values, and symmetrize="
@@ -107,24 +111,43 @@ def read_square(table: Table, kind: str, symmetrize: str | None) -> Reading | No
         )
 
     if kind == "similarities" or (peaked and kind == "auto"):
-        pairs, more = from_similarities(folded, labels, diagonal, assumed=kind == "auto")
+        why = "The diagonal holds the largest values" * (kind == "auto")
+        pairs, more = from_similarities(folded, labels, diagonal.max() if peaked else None, why)
         return pairs, notes + more
     if peaked:
         raise InputError(
             f"The diagonal holds the largest values ({labels[0]} with itself is {diagonal[0]:g}), "
             "so these are similarities, not distances. Pass kind='similarities'."
         )
-    if not zero_diagonal:
-        worst = int(np.nanargmax(np.abs(diagonal)))
-        fault = f"The diagonal is not zero: {labels[worst]} with itself is {diagonal[worst]:g}."
-        below_the_rest = typical_size(diagonal) < typical_size(folded.condensed)
-        if kind == "auto" and not (symmetrize and below_the_rest):
-            raise InputError(
-                f"{fault} Nor is it the maximum, so the matrix could be distances or similarities. "
-                "Pass kind='distances' (the diagonal is ignored), 'similarities' or 'features'."
-            )
-        notes.append(f"{fault} It was ignored. If large means alike, pass kind='similarities'.")
+    if zero_diagonal:
+        pairs, more = read_condensed(folded, labels, kind, title, np.isnan(diagonal).all())
+        return pairs, notes + more
+    worst = int(np.nanargmax(np.abs(diagonal)))
+    fault = f"The diagonal is not zero: {labels[worst]} with itself is {diagonal[worst]:g}."
+    below_the_rest = typical_size(diagonal) < typical_size(folded.condensed)
+    if kind == "auto" and not (symmetrize and below_the_rest):
+        raise InputError(
+            f"{fault} Nor is it the maximum, so the matrix could be distances or similarities. "
+            "Pass kind='distances' (the diagonal is ignored), 'similarities' or 'features'."
+        )
+    notes.append(f"{fault} It was ignored. If large means alike, pass kind='similarities'.")
     return from_distances(folded, labels), notes
+
+
+def read_condensed(
+    folded: Folded, labels: Labels, kind: str, title: str, no_diagonal: bool
+) -> Reading:
+    """For pairs with no diagonal to tell distances from similarities by."""
+    if kind == "similarities":
+        return from_similarities(folded, labels)
+    if kind == "auto" and (sign := sign_of_similarity(folded, len(labels), title, no_diagonal)):
+        if no_diagonal and -1 < folded.least < -_SLIGHTLY_NEGATIVE * folded.greatest >= -1:
+            return from_similarities(folded, labels, why=f"Some values are negative, and {sign}")
+        raise InputError(
+            f"The values could be distances or similarities: {sign}. Pass kind='similarities' if "
+            "large values mean alike, or kind='distances' if they mean far apart."
+        )
+    return from_distances(folded, labels), []
 
 
 def refuse_pair(folded: Folded, labels: Labels, value: float, what: str, why: str) -> None:
@@ -138,14 +161,26 @@ def _check_finite(folded: Folded, labels: Labels, what: str) -> None:
             refuse_pair(folded, labels, value, what, "Correct it, or mark it as missing with NaN.")
 
 
+def _remedy_for_negatives(folded: Folded) -> str:
+    negative = folded.condensed[folded.condensed < 0]
+    if folded.least in _CODES_FOR_MISSING and negative.max() == folded.least:
+        return (
+            "If it stands for a pair that could not be computed, mark it as missing: write NA in "
+            f"a file, or use frame.replace({folded.least:g}, numpy.nan)."
+        )
+    if -folded.least <= _SLIGHTLY_NEGATIVE * folded.greatest:
+        return (
+            "Estimates such as Fst fall just below zero for objects that are alike. Set them to "
+            "zero: write 0 in a file, or use frame.clip(lower=0)."
+        )
+    return "Correct it, or for similarities such as correlations pass kind='similarities'."
+
+
 def from_distances(folded: Folded, labels: Labels, ceiling: float | None = None) -> Pairs:
     _check_finite(folded, labels, "distance")
     if folded.least < 0:
         if folded.least < -ROUNDING / 10 * typical_size(folded.condensed):
-            why = (
-                "A distance cannot be negative. Correct it, mark it as missing with NaN, or for "
-                "similarities or correlations pass kind='similarities'."
-            )
+            why = f"A distance cannot be negative. {_remedy_for_negatives(folded)}"
             refuse_pair(folded, labels, folded.least, "distance", why)
         np.maximum(folded.condensed, 0, out=folded.condensed)
     if folded.greatest <= 0:
@@ -155,14 +190,21 @@ def from_distances(folded: Folded, labels: Labels, ceiling: float | None = None)
     return Pairs(len(labels), frozen(folded.condensed), not folded.missing, ceiling)
 
 
-def from_similarities(folded: Folded, labels: Labels, diagonal: Floats, assumed: bool) -> Reading:
+def from_similarities(
+    folded: Folded, labels: Labels, diagonal: float | None = None, why: str = ""
+) -> Reading:
+    """Subtract them from an object's similarity to itself: the diagonal, or their scale's top."""
     _check_finite(folded, labels, "similarity")
-    ceiling = float(np.fmax.reduce(diagonal[np.isfinite(diagonal)], initial=folded.greatest))
+    ceiling = float(max(folded.greatest, diagonal or -np.inf))
+    remark = "With method='nonmetric' the choice of conversion does not matter."
+    if diagonal is None and folded.least >= -1 and ceiling <= 1:
+        ceiling = 1.0
+    elif diagonal is None and folded.least >= 0 and _HIGH_PERCENTAGE <= ceiling <= 100:
+        ceiling = 100.0
+    elif diagonal is None:
+        remark = "The most similar pair then coincides; to avoid that, fill in the diagonal."
     flipped = np.subtract(ceiling, folded.condensed, out=folded.condensed)
     turned = Folded(flipped, ceiling - folded.greatest, ceiling - folded.least, folded.missing)
-    why = "The diagonal holds the largest values, so these were read as s" if assumed else "S"
-    note = (
-        f"{why}imilarities{' and' if assumed else ' were'} converted to dissimilarities as "
-        f"{ceiling:g} − s. With method='nonmetric' the choice of conversion does not matter."
-    )
+    start = f"{why}, so these were read as similarities and" if why else "Similarities were"
+    note = f"{start} converted to dissimilarities as {ceiling:g} − s. {remark}"
     return from_distances(turned, labels, ceiling), [note]

@@ -1,4 +1,4 @@
-"""The one place that decides what an input is."""
+"""From whatever the user has to a checked `Dataset`."""
 
 from dataclasses import replace
 from math import isqrt
@@ -11,18 +11,16 @@ from mdswidget.compute import require_memory
 from mdswidget.data.dataset import FEATURES_ONLY, Dataset
 from mdswidget.data.features.feature_table import FeatureTable, own_copy
 from mdswidget.data.features.scaling import is_sparse
-from mdswidget.data.labels import column_named, distinct, given_labels, is_name, relabelled
+from mdswidget.data.labels import distinct, is_name
 from mdswidget.data.pairs import Pairs
-from mdswidget.data.table import Labels, Table, picked
-from mdswidget.errors import InputError, check_choice, name_some
+from mdswidget.data.table import Labels, Table
+from mdswidget.errors import InputError, check_choice
 from mdswidget.io import proximities
-from mdswidget.io.attachments import with_options
-from mdswidget.io.colors import Colors, as_color, default_color
-from mdswidget.io.containers import to_table
-from mdswidget.io.margins import lined_up, refuse_damaged_matrix
-from mdswidget.io.pair_lists import as_square
+from mdswidget.io.attachments import attach
+from mdswidget.io.containers import grid_of
+from mdswidget.io.detection import detect
+from mdswidget.io.layout import Layout, ReadOptions, extract
 from mdswidget.io.square import SYMMETRIZE, summarised
-from mdswidget.io.totals import without_totals
 
 KINDS = ("auto", "features", "distances", "similarities")
 
@@ -32,15 +30,17 @@ def read(
     *,
     kind: str = "auto",
     metric: Any = None,
-    scale: str | None = None,
+    scale: Any = None,
     symmetrize: str | None = None,
     weights: Any = None,
     labels: Any = None,
     color: Any = None,
-    sheet: str | int | None = None,
-    decimal: str | None = None,
+    variables: Any = None,
+    feature_weights: Any = None,
     columns: Any = None,
     transpose: bool | None = None,
+    sheet: str | int | None = None,
+    decimal: str | None = None,
     encoding: str | None = None,
     delimiter: str | None = None,
     header: int | None = None,
@@ -48,177 +48,140 @@ def read(
 ) -> Dataset:
     """Understand an array, a condensed vector, a frame or a file, or raise `InputError`.
 
-    docs/inputs.md describes every layout and option.
+    The options are those of `fit`. With `keep_rows`, as in a pipeline, every row is an object, and
+    no question is asked about the columns.
     """
     check_choice("kind", kind, KINDS)
     check_choice("symmetrize", symmetrize, SYMMETRIZE)
     if isinstance(metric, str) and metric == "precomputed":
         metric, kind = None, "distances" if kind == "auto" else kind
     if isinstance(data, Dataset):
-        if kind not in ("auto", data.kind):
-            raise InputError(f"The data was already read as {data.kind}, not as {kind}.")
+        if kind not in ("auto", data.kind) or columns is not None or transpose:
+            raise InputError(f"The data was already read, as {data.kind}. Pass its source again.")
         dataset = data.remeasured(metric, scale or data.scale)
-        return with_options(dataset, labels, weights, color)
-
-    table = to_table(data, sheet, decimal)
-    table = _as_vector_or_column(
-        table, "features" if kind == "auto" and (metric or scale) else kind
-    )
-    colors: Colors = {}
-    source: Pairs | FeatureTable
-    if table.values.ndim == 1:
-        source, notes = _from_condensed(table, kind, labels)
     else:
-        table = table if keep_rows else without_totals(table)
-        if is_name(weights) and table.has(weights):
-            weights, table = _weight_column(table, weights), table.without(weights)
-            kind = "distances" if kind == "auto" else kind
-        table, colors = _arranged(table, kind, labels, color)
-        labels = None if is_name(labels) else labels
-        table, source, notes = _from_table(table, kind, metric, scale, symmetrize, labels)
-
-    names, renaming = distinct(range(len(source)) if table.labels is None else table.labels)
-    notes = [*table.notes, *notes, *(renaming if labels is None else ())]
-    dataset = Dataset(source, names, None, colors, default_color(colors), tuple(notes))
-    dataset = with_options(dataset, labels, weights, str(color) if is_name(color) else color)
-    return dataset if weights is not None else dataset.checked()
-
-
-def read_table(data: Any, *, sheet: str | int | None = None, decimal: str | None = None) -> Table:
-    """A frame, an array or a file with all its rows and columns, for a table of variables."""
-    return _as_vector_or_column(to_table(data, sheet, decimal), "features")
-
-
-def _as_vector_or_column(table: Table, kind: str) -> Table:
-    """A single run of numbers is either a condensed vector or one feature."""
-    values = table.values
-    if values.ndim == 1:
-        return replace(table, values=values[:, None]) if kind == "features" else table
-    if kind == "features" or min(values.shape) != 1 or table.text or is_sparse(values):
-        return table
-    bare_file = not table.headed and table.labels is None
-    if kind != "auto" or (bare_file and len(values) == 1):
-        return Table(values.ravel(), notes=table.notes)
-    if bare_file and values.size > 2 and pair_count(_objects_for(values.size)) == values.size:
-        raise InputError(
-            f"A column of {values.size:,} numbers could be the pairs of "
-            f"{_objects_for(values.size):,} objects, or one feature of {values.size:,}. Pass "
-            "kind='distances' or kind='features'."
+        file = {"sheet": sheet, "decimal": decimal, "encoding": encoding, "delimiter": delimiter}
+        grid = grid_of(data, columns, header=header, **file)
+        named = [option if is_name(option) else None for option in (labels, color, weights)]
+        columns = columns if grid.measured is None else grid.measured or None
+        options = ReadOptions(
+            kind, metric, scale, symmetrize, *named, columns, transpose, header, keep_rows
         )
-    return table
+        layout = detect(grid, options)
+        if options.weights is not None:
+            weights = _weight_column(grid, layout, weights)
+        labels = None if is_name(labels) else labels
+        dataset = _dataset(extract(grid, layout), layout, options, labels)
+        if layout.label_column is not None:
+            dataset = replace(dataset, label_column=layout.name(layout.label_column))
+        elif grid.numbered and layout.shape in ("table", "matrix") and not layout.transposed:
+            dataset = replace(dataset, indexed=True)
+        dataset = dataset if weights is not None else dataset.checked()
+    return attach(
+        dataset,
+        labels=labels,
+        color=color,
+        variables=variables,
+        weights=weights,
+        feature_weights=feature_weights,
+    )
 
 
-def _objects_for(pairs: int) -> int:
-    return (1 + isqrt(1 + 8 * pairs)) // 2
-
-
-def _weight_column(table: Table, name: Any) -> Table:
-    if (square := as_square(table, "distances", name)) is None or name in table.text:
+def _weight_column(grid: Any, layout: Layout, name: Any) -> Table:
+    if layout.weights is None or layout.weights in layout.text:
         raise InputError(
             f"weights={name!r} names a column, which suits only a list of pairs with numbers in "
             "it. Pass a weight for each pair, as a square matrix or a condensed vector."
         )
-    return square
+    return extract(grid, replace(layout, measured=np.array([layout.weights])))
 
 
-def _arranged(table: Table, kind: str, labels: Any, color: Any) -> tuple[Table, Colors]:
-    """One row for each object, with the labels and the colours taken out of the columns."""
-    colors = {}
-    if is_name(color):
-        colors[str(color)] = as_color(table.column(column_named(table, color, "color")))
-        if not (is_name(labels) and labels == color):
-            table = table.without(color)
-    elif not is_name(labels):
-        table = as_square(table, kind) or table
-    table = relabelled(table, labels)
-    if kind != "features":
-        table = lined_up(table)
-    _check_count(len(table))
-    return table, colors | {str(name): as_color(column) for name, column in table.text.items()}
+def _dataset(table: Table, layout: Layout, options: ReadOptions, given_labels: Any) -> Dataset:
+    n = _objects_in(table)
+    square = table.values.shape == (n, n) and options.kind != "features"
+    own = table.row_labels if table.values.ndim == 2 else range(n)
+    # Messages name the objects as the user knows them.
+    listed = isinstance(given_labels, list | tuple | np.ndarray) and len(given_labels) == n
+    source: Pairs | FeatureTable
+    if table.values.ndim == 1 or square:
+        headed = table.labels is None and table.headed and table.names is not None
+        names = table.column_names if headed else own
+        reading = _pairs(table, layout, options, given_labels if listed else names)
+    else:
+        reading = None
+    if reading is not None:
+        (source, notes), own = reading, names
+        if options.metric is not None or options.scale is not None:
+            raise InputError(FEATURES_ONLY)
+        shape = "condensed vector" if layout.shape == "vector" else layout.shape
+        what = "distances" if source.ceiling is None else "similarities"
+        size = f"{what} between {n:,} objects, as a {shape.replace('table', 'matrix')}"
+    else:
+        shown = replace(table, labels=given_labels) if listed else table
+        source, notes = _features(shown, options, square)
+        size = f"{n:,} objects × {source.width:,} feature{'s' * (source.width != 1)}"
+    labels, renaming = distinct(own)
+    notes = [*layout.notes, *notes, *(renaming if given_labels is None else ())]
+    more = [variable.name for variable in table.variables[len(layout.variables) :]]
+    line = "; ".join([size.replace("a upper", "an upper"), *layout.account(*more)])
+    variables = {variable.name: variable for variable in table.variables}
+    return Dataset(source, labels, None, variables, None, tuple(notes), line)
 
 
-def _check_count(n: int) -> None:
-    if n < 2:
-        raise InputError(f"A map needs at least 2 objects, and the data has {n}.")
-
-
-def _for_messages(table: Table, labels: Any, n: int) -> Labels:
-    """The labels that the user will know the objects by."""
-    own = range(n) if table.labels is None else table.labels
-    return own if labels is None or is_name(labels) else given_labels(own, labels)
-
-
-def _from_condensed(table: Table, kind: str, labels: Any) -> proximities.Reading:
-    count = len(table)
-    n = _objects_for(count)
-    _check_count(n if count else 0)
-    if pair_count(n) != count:
+def _objects_in(table: Table) -> int:
+    n = count = len(table)
+    if (
+        table.values.ndim == 1
+        and count
+        and pair_count(n := (1 + isqrt(1 + 8 * count)) // 2) != count
+    ):
         raise InputError(
             f"A vector of {count:,} values is no condensed matrix: {n:,} objects have "
             f"{pair_count(n):,} pairs, and {n + 1:,} have {pair_count(n + 1):,}. If it holds one "
             "feature of each object, pass kind='features'."
         )
-    require_memory(8 * count, f"The pairs of {n:,} objects", "Use fewer objects.")
-    folded = summarised(np.array(table.values, np.float64))
-    names = _for_messages(table, labels, n)
-    if kind == "similarities":
-        return proximities.from_similarities(folded, names, np.empty(0), assumed=False)
-    return proximities.from_distances(folded, names), []
+    if n < 2:
+        raise InputError(f"A map needs at least 2 objects, and the data has {n}.")
+    return n
 
 
-def _from_table(
-    table: Table, kind: str, metric: Any, scale: str | None, symmetrize: str | None, labels: Any
-) -> tuple[Table, Pairs | FeatureTable, list[str]]:
-    n, width = table.values.shape
-    notes = []
-    declared = kind in ("distances", "similarities")
-    if kind != "features" and n == width:
-        named = table
-        if table.labels is None and table.headed and not isinstance(table.names, range):
-            named = replace(table, labels=table.names)
-        square = replace(named, labels=_for_messages(named, labels, n))
-        if is_sparse(table.values):
-            _refuse_sparse_pairs(table.values, declared or symmetrize is not None)
-        elif reading := proximities.read_square(square, kind, symmetrize):
-            if metric is not None or scale is not None:
-                raise InputError(FEATURES_ONLY)
-            return named, *reading
-        notes.append(
-            "The table is square, but unlike a symmetric matrix with a zero diagonal, so its rows "
-            "were read as features. Pass kind='features' to say so, or kind='distances'."
-        )
-    elif declared or symmetrize:
-        raise InputError(
-            f"{f'kind={kind!r}' if declared else 'symmetrize'} needs a square matrix, a triangle "
-            f"or a list of pairs, but the table has {n:,} rows and {width:,} columns of numbers."
-        )
-    elif kind == "auto":
-        refuse_damaged_matrix(table)
-    shown = replace(table, labels=_for_messages(table, labels, n))
-    return table, *_from_features(shown, metric, scale, notes)
-
-
-def _refuse_sparse_pairs(matrix: Any, declared: bool) -> None:
-    if declared or (matrix.nnz and not matrix.diagonal().any() and not (matrix != matrix.T).nnz):
+def _pairs(
+    table: Table, layout: Layout, options: ReadOptions, labels: Labels
+) -> proximities.Reading | None:
+    """None if a square table holds features."""
+    values, kind = table.values, options.kind
+    if values.ndim == 1:
+        require_memory(8 * len(values), f"The pairs of {len(labels):,} objects", "Use fewer.")
+        folded = summarised(np.array(values, np.float64))
+        return proximities.read_condensed(folded, labels, kind, layout.title, no_diagonal=False)
+    if not is_sparse(values):
+        how = None if layout.repeats else options.symmetrize
+        certain = layout.shape != "table"
+        return proximities.read_square(values, labels, kind, how, layout.title, certain)
+    hollow = values.nnz and not values.diagonal().any() and not (values != values.T).nnz
+    if options.of_pairs or hollow:
         raise InputError(
             "In a sparse matrix of pairs, an empty cell could mean identical or unknown. Pass a "
             "dense one, with 0 for the first and NaN for the second; or if each row describes an "
             "object, pass kind='features'."
         )
+    return None
 
 
-def _from_features(
-    table: Table, metric: Any, scale: str | None, notes: list[str]
-) -> tuple[FeatureTable, list[str]]:
-    table = replace(table, values=own_copy(table.values))
-    if not is_sparse(table.values) and np.isnan(table.values[0]).any():
-        empty = picked(table.column_names, np.isnan(table.values).all(0))
-        for name in empty:
-            table = table.without(name)
-        table = replace(table, values=own_copy(table.values)) if empty else table
-        if named := [name for name in empty if not str(name).startswith("Unnamed: ")]:
-            notes.append(f"Column {name_some(named)} holds no value and was left out. Remove it.")
-    if not table.values.shape[1] and metric is None:
+def _features(table: Table, options: ReadOptions, square: bool) -> tuple[FeatureTable, list[str]]:
+    (n, width), metric, notes = table.values.shape, options.metric, []
+    if options.of_pairs and options.kind != "features":
+        asked = "symmetrize" if options.kind == "auto" else f"kind={options.kind!r}"
+        raise InputError(
+            f"{asked} needs a square matrix, a triangle or a list of pairs, but the table has "
+            f"{n:,} rows and {width:,} columns of numbers."
+        )
+    if square and metric is None and options.scale is None and options.columns is None:
+        notes.append(
+            "The table is square, but unlike a symmetric matrix with a zero diagonal, so its rows "
+            "were read as features. Pass kind='features' to say so, or kind='distances'."
+        )
+    if not width and metric is None:
         if len(table.text) < 2:
             raise InputError("The table has no column of numbers to compare its rows by.")
         metric = "gower"
@@ -226,4 +189,6 @@ def _from_features(
             "The table has no column of numbers, so rows were compared by their categories. Pass "
             "metric='gower' to say so."
         )
-    return FeatureTable(table, "euclidean" if metric is None else metric, scale), notes
+    values = own_copy(table.values)
+    plain = Table(values, table.names, table.labels, table.text, table.levels, (), table.headed)
+    return FeatureTable(plain, metric, options.scale), notes

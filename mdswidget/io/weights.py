@@ -6,34 +6,33 @@ import numpy as np
 
 from mdswidget.arrays import Floats, frozen, pair_count
 from mdswidget.data.features.scaling import dense
-from mdswidget.data.labels import by_label_or_position, find_labels
+from mdswidget.data.matching import match
 from mdswidget.data.table import Labels, Table
 from mdswidget.errors import InputError
-from mdswidget.io.containers import to_table
-from mdswidget.io.margins import lined_up
-from mdswidget.io.pair_lists import as_square
+from mdswidget.io.containers import grid_of
+from mdswidget.io.detection import detect
+from mdswidget.io.layout import ReadOptions, extract
 from mdswidget.io.proximities import refuse_pair
 from mdswidget.io.square import fold, summarised, unfilled_half
 
 
 def read_weights(weights: Any, labels: Labels) -> Floats:
     """Condensed, in the order of `labels`. A weight that is missing is zero."""
-    n = len(labels)
+    n, table = len(labels), weights
     try:
-        table = weights if isinstance(weights, Table) else to_table(weights)
+        if not isinstance(weights, Table):
+            grid = grid_of(weights)
+            table = extract(grid, detect(grid, ReadOptions("distances")))
     except InputError as error:
         raise InputError(f"weights must hold a number for each pair. {error}") from None
-    if table.values.ndim == 2:
-        table = find_labels(as_square(table, "auto") or table)
     values = dense(table.values)
-    if values.shape in ((pair_count(n),), (pair_count(n), 1)):
-        folded = summarised(np.array(values, np.float64).ravel())
-    elif values.ndim == 2 and len(values) == values.shape[1] and (table.labels or len(values) == n):
-        values = dense(lined_up(table).values)
-        order = by_label_or_position(labels, table.labels, len(values), "weights")
-        unfilled = unfilled_half(values) if n > 2 else None
-        if unfilled:
-            values = np.fmax(values, values.T) if np.nanmin(values) >= 0 else values
+    offered = table.names if table.labels is None and table.headed else table.labels
+    if values.shape == (pair_count(n),):
+        folded = summarised(np.array(values, np.float64))
+    elif values.ndim == 2 and len(values) == values.shape[1] and (offered or len(values) == n):
+        order = match(labels, offered, len(values), "weights").rows
+        if n > 2 and unfilled_half(values) and np.nanmin(values) >= 0:
+            values = np.fmax(values, values.T)
         if not np.array_equal(order, np.arange(len(values))):
             values = values[np.ix_(order, order)]
         folded = fold(values)

@@ -1,21 +1,22 @@
-"""PHYLIP and mothur matrices: the number of objects, then for each a name and its distances."""
+"""PHYLIP, mothur and Orange matrices: a count, then for each object its name and distances."""
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 
 import numpy as np
 from fastnumbers import try_array
 
 from mdswidget.arrays import Floats
-from mdswidget.data.table import Table
 from mdswidget.errors import InputError
 from mdswidget.io.cells import plain_number
+from mdswidget.io.grid import Grid
 from mdswidget.io.triangles import from_triangle
 
 Line = tuple[int, str]
 Naming = Callable[[str, int], tuple[str, list[str]]]
 
+# Orange adds a word to the count.
+_COUNT = re.compile(r"[1-9]\d{0,8}(\s+labell?ed)?")
 # How many values row i of n has, and where among them its diagonal is.
 _LAYOUTS: list[tuple[Callable[[int, int], int], int | None]] = [
     (lambda i, n: n, None),
@@ -87,13 +88,13 @@ def _filled(text: list[str]) -> list[Line]:
 
 def begins(text: list[str]) -> bool:
     lines = _filled(text)
-    return len(lines) > 1 and re.fullmatch(r"[1-9]\d{0,8}", lines[0][1].strip()) is not None
+    return len(lines) > 1 and _COUNT.fullmatch(lines[0][1].strip()) is not None
 
 
-def read_phylip(text: list[str]) -> Table | None:
+def read_phylip(text: list[str]) -> Grid | None:
     """For lines that begin with a count. None if they turn out to be in another format."""
     (_, heading), *lines = _filled(text)
-    n = int(heading)
+    n = int(heading.split()[0])
     furthest, fault = -1, ""
     for naming in (_first_word, _up_to_a_tab, _ten_characters, _all_but_the_values):
         for count, diagonal in _LAYOUTS:
@@ -108,10 +109,9 @@ def read_phylip(text: list[str]) -> Table | None:
                     furthest, fault = len(records), str(error)
                 continue
             names, rows = [name for name, _ in records], [row for _, row in records]
-            square = count(0, n) == count(1, n)
-            table = Table(np.array(rows)) if square else from_triangle(rows, diagonal is not None)
-            if table is not None:
-                return replace(table, labels=names, of_pairs=True)
+            is_square = count(0, n) == count(1, n)
+            square = np.array(rows) if is_square else from_triangle(rows, diagonal is not None)
+            return Grid(square, labels=names, shape="matrix")
     # A triangle of whole numbers begins with a lone number too, and so may a title.
     first = lines[0][1]
     numbered = plain_number(first.split()[0]) is not None and furthest < 3

@@ -1,0 +1,80 @@
+"""Signs that a matrix with no telling diagonal holds similarities, and not distances."""
+
+from functools import cache
+
+import numpy as np
+
+from mdswidget.arrays import Floats, Ints, pair_index
+from mdswidget.io import headings
+from mdswidget.io.square import Folded
+
+_MOST_OBJECTS = 24
+# By the least number of objects: an agreement below this is seldom seen in distances.
+_TOO_LOW = {20: -0.35, 8: -0.45, 5: -0.8}
+# Beside another sign, this is low enough.
+_LOW = -0.3
+# Percentages of identity between genomes or sequences lie in this range, and reach its top.
+_IDENTITIES = (60, 95, 100)
+
+
+@cache
+def _pairs_among(size: int) -> tuple[Ints, Ints, Ints]:
+    """The two objects of each pair, and each cell's pair; the diagonal has one past the last."""
+    i, j = np.triu_indices(size, 1)
+    cells = np.full((size, size), len(i))
+    cells[i, j] = cells[j, i] = np.arange(len(i))
+    return i, j, cells
+
+
+@cache
+def _sampled_pairs(n: int) -> Ints:
+    chosen, (i, j, _) = np.arange(_MOST_OBJECTS) * n // _MOST_OBJECTS, _pairs_among(_MOST_OBJECTS)
+    return pair_index(n, chosen[i], chosen[j])
+
+
+def _centred_ranks(values: Floats) -> Floats:
+    ordered = np.sort(values)
+    return ordered.searchsorted(values) + ordered.searchsorted(values, "right") - float(len(values))
+
+
+def profile_agreement(condensed: Floats, n: int, enough: float = np.inf) -> float:
+    """Spearman's correlation of the pairs' values with how much their two objects' rows differ.
+
+    Objects at a small distance have much the same distances to all others, so distances give a
+    positive value, and similarities a negative one. Rows are compared as ranks, without their own
+    two columns. A first estimate is returned if it is above `enough`.
+    """
+    values = condensed if n <= _MOST_OBJECTS else condensed[_sampled_pairs(n)]
+    i, j, cells = _pairs_among(min(n, _MOST_OBJECTS))
+    ranks = np.zeros(len(values) + 1)
+    known = values == values
+    ranks[:-1][known] = _centred_ranks(values[known])
+    square, ranks = ranks[cells], ranks[:-1]
+    products = square @ square
+    lengths = products.diagonal()
+    gaps = (lengths[i] + lengths[j] - 2 * (products[i, j] + ranks * ranks))[known]
+
+    def correlation(x: Floats, y: Floats = ranks[known]) -> float:
+        return float(x @ y / (((x @ x) * (y @ y)) ** 0.5 or np.inf))
+
+    estimate = correlation(gaps - gaps.sum() / max(1, len(gaps)))
+    return estimate if estimate > enough else correlation(_centred_ranks(gaps))
+
+
+def sign_of_similarity(folded: Folded, n: int, title: str, no_diagonal: bool) -> str | None:
+    """What suggests that large values mean alike, as a clause; None if nothing does."""
+    if title and headings.speaks_of_distances(title):
+        return None
+    agreement = profile_agreement(folded.condensed, n, enough=0.1) if n >= min(_TOO_LOW) else 0
+    if title and (word := headings.similarity_word(title)) and (no_diagonal or agreement < 0.3):
+        return f"the word {word!r} suggests similarities"
+    least, high, top = _IDENTITIES
+    in_range = folded.least >= least and high <= folded.greatest <= top
+    if no_diagonal and agreement <= 0 and in_range and (folded.condensed % 1 > 0).any():
+        return "they look like percentages of identity"
+    # A zero or a negative value is common among counts and correlations, and rare among distances.
+    odd = folded.least < 0 or (no_diagonal and folded.least == 0)
+    limit = _LOW if odd else next((low for size, low in _TOO_LOW.items() if n >= size), -1)
+    if agreement < limit:
+        return "the pairs with the largest values are the most alike in all their other values"
+    return None
