@@ -15,7 +15,7 @@ from mdswidget.diagnostics.notes import counted
 from mdswidget.errors import InputError, whole_number
 from mdswidget.figures import style
 from mdswidget.figures.labels import Labels
-from mdswidget.figures.legends import Entries, add_legends
+from mdswidget.figures.legends import Entries, add_legends, go_below
 from mdswidget.figures.marks import draw_mark, label_mark, sample
 from mdswidget.figures.points import add_color_bar, draw_points, face_colors, marker, point_legends
 from mdswidget.figures.requests import Requests, layer_requests
@@ -194,18 +194,24 @@ def _render(
         legends = point_legends(ax, encoding, dataset.n, most) + _keys(ax, drawings, len(left_out))
         texts += add_legends(ax, legends)
         if encoding.colors and encoding.colors.limits:
-            texts.append(add_color_bar(ax, encoding.colors, below=bool(legends)))
+            texts.append(
+                add_color_bar(
+                    ax, encoding.colors, below=bool(legends) and not go_below(ax, legends)
+                )
+            )
     as_typed(texts)
     ax.margins(0.1 if labels.texts else 0.05)
     ax.set_aspect("equal", adjustable="datalim")
     ax.autoscale_view()
+    if style.is_narrow(ax):
+        ax.locator_params(nbins=5)
 
 
 def _keys(ax: Axes, drawings: dict[str, Drawing], left_out: int) -> list[tuple[str, Entries]]:
     """A legend for each key that has a title, and one for all the others."""
     keys: dict[str, list[tuple[str, Any]]] = {}
     for drawing in drawings.values():
-        for text, mark in drawing.key:
+        for text, mark in drawing.key if any(drawing.marks) else ():
             keys.setdefault(drawing.key_title, []).append((text, sample(ax, mark)))
     if left_out:
         keys.setdefault("", []).append(

@@ -23,6 +23,8 @@ _GAPS = (4.0, 10.0, 18.0, 28.0)
 _COVERING_A_POINT, _CROSSING_A_LINE, _OUTWARD = 30, 7, 12
 # In a crowd every place covers points, and a far one is no better for covering fewer.
 _MOST_COUNTED = 2
+# Among more points than these, a centred label may hide some.
+_FEW_POINTS = 90
 _MOST_LINES, _DOTS_A_LINE = 200, 40
 
 
@@ -110,7 +112,7 @@ class Labels(LineCollection):
             midway = np.tile(anchor + steps / 2, 2)
             costs = np.arange(len(boxes)) - _OUTWARD * (units @ away)
             costs += _COVERING_A_POINT * _overlaps(midway, taken)
-            if not centred:
+            if not centred or len(spots) <= _FEW_POINTS:
                 reach = np.append(boxes[:, :2].min(axis=0), boxes[:, 2:].max(axis=0))
                 covered = _overlaps(boxes, spots[_overlaps(spots, reach[None]) > 0])
                 costs += (

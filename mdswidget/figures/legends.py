@@ -57,12 +57,17 @@ def _packed(sizes: Floats, room: float) -> tuple[float, float]:
     return start, across
 
 
+def go_below(ax: Axes, legends: Sequence[tuple[str, Entries]]) -> bool:
+    """Whether that leaves more room for the map than putting them beside it."""
+    across, up = style.room_of(ax)
+    short = all(len(entries) <= 2 for _, entries in legends)
+    return style.is_narrow(ax) and (short or up > 0.95 * across)
+
+
 def add_legends(ax: Axes, legends: Sequence[tuple[str, Entries]]) -> list[Text]:
     """Each has a title and entries. Returns their texts."""
-    narrow, (across, up) = style.is_narrow(ax), style.room_of(ax)
-    size, width = style.preferred("legend.fontsize", style.small_text(ax)), 15 if narrow else 24
-    short = all(len(entries) <= 2 for _, entries in legends)
-    below = narrow and (short or up > 0.95 * across)
+    size, below = style.preferred("legend.fontsize", style.small_text(ax)), go_below(ax, legends)
+    width = 15 if style.is_narrow(ax) else 24
     width = 40 if below and len(legends) == 1 else width
     made: list[Legend] = []
     for title, entries in legends:

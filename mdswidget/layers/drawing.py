@@ -25,7 +25,10 @@ class Drawing:
     """One or two sentences, shown under the plots."""
     marks: Sequence[Mark] = ()
     key: Sequence[tuple[str, Mark]] = ()
-    """The entries of a legend: each a text, and a mark of the kind that it explains."""
+    """The entries of a legend: each a text, and a mark of the kind that it explains.
+
+    They must not depend on the pointer: a legend that grows takes room from the map, and moves it.
+    """
     key_title: str = ""
     colors: Colors | None = None
     """These two take the place of the points' own."""

@@ -139,7 +139,7 @@ class LiveLayer:
 
     def __init__(self, layer: Layer) -> None:
         self.layer = layer
-        self._waiting = layer.stamped(Drawing(layer.hint))
+        self._blank = Cached[Drawing]()
         self._drawing = Cached[Drawing]()
         self._task = Cached[Task[Any]]()
         self._found: Any = None
@@ -176,6 +176,17 @@ class LiveLayer:
             self._found, self._found_on = found, self._map_of(shown)
             self._results += 1
 
+    def _waiting(self) -> Drawing:
+        """No marks. The last key and buttons keep their room, so that the layout does not jump."""
+        last = self._drawing.value or Drawing("")
+
+        def blank() -> Drawing:
+            kept: dict[str, Any] = {"key": last.key, "key_title": last.key_title}
+            kept["actions"] = [replace(action, enabled=False) for action in last.actions]
+            return self.layer.stamped(Drawing(self.layer.hint, **kept))
+
+        return self._blank.get(self._drawing.value, blank)
+
     def drawing(self, shown: ShownMap, settings: Settings) -> Drawing:
         layer = self.layer
         if layer.study and shown.settled:
@@ -183,7 +194,7 @@ class LiveLayer:
         found = self._found if same(self._found_on, self._map_of(shown)) else None
         given = _arguments(layer.draw, shown, settings, study=found, cache=self._cache)
         if any(given.get(name, True) is None for name in ("study", "measures")):
-            return self._waiting
+            return self._waiting()
         inputs = (*given.values(), self._results)
         if self._drawing.value is not None:
             moved_only = same(self._besides_positions, _besides_positions(given, shown))
@@ -195,7 +206,7 @@ class LiveLayer:
             return self._drawing.get(inputs, lambda: layer.stamped(layer.draw(**given)))
         except Exception:
             # So that it is reported once, and not in every frame.
-            self._drawing.get(inputs, lambda: self._waiting)
+            self._drawing.get(inputs, lambda: layer.stamped(Drawing(layer.hint)))
             raise
         finally:
             self._due = began + (perf_counter() - began) / _DUTY

@@ -29,5 +29,7 @@ export function keyEntries({ key, keyTitle }: Layer, theme: Theme): Node[] {
     node.prepend(sample(entry, theme));
     return node;
   });
-  return keyTitle ? [element("span", "legend-name", keyTitle), ...entries] : entries;
+  return keyTitle
+    ? [element("span", "layer-key", element("span", "legend-name", keyTitle), ...entries)]
+    : entries;
 }

@@ -46,13 +46,19 @@ function fewInSight({ projection: { x, y }, size: [width, height] }: Labelled): 
 }
 
 /** Text goes beyond an arrow's tip, beside a dot, and in the middle of anything else. */
-function anchorOf(mark: Mark, item: number, spots: Spot[]): Omit<Label, "id" | "width"> {
+function anchorOf(
+  mark: Mark,
+  item: number,
+  spots: Spot[],
+  radius: number,
+): Omit<Label, "id" | "width"> {
   if (mark.kind === "arrows") {
     const [tail, tip] = spots;
     return { anchor: tip, gap: 3, away: [tip[0] - tail[0], tip[1] - tail[1]], needed: true };
   }
   const mean = (axis: number) => spots.reduce((sum, spot) => sum + spot[axis], 0) / spots.length;
-  const gap = mark.kind === "dots" ? itemValue(mark.weight, item) + 3 : 0;
+  const reach = Math.max(itemValue(mark.weight, item), mark.points ? radius : 0);
+  const gap = mark.kind === "dots" ? reach + 3 : 0;
   return { anchor: [mean(0), mean(1)], gap, needed: false };
 }
 
@@ -110,7 +116,7 @@ export class Labels {
           add({
             id: `${place} ${item}`,
             text: shorten(text),
-            ...anchorOf(mark, item, spots),
+            ...anchorOf(mark, item, spots, radius),
             ...look,
           });
         }

@@ -67,7 +67,7 @@ function places({ anchor: [x, y], width, gap, away, needed }: Label): Placed[] {
     away ? (side[0] * away[0] + side[1] * away[1]) / Math.hypot(...side) : 0;
   const sides = away ? SIDES.toSorted((a, b) => lean(b) - lean(a)) : SIDES;
   const on = ([across, down]: Spot, more: number): Placed => {
-    const reach = (gap + more) * (across && down ? 0.7 : 1);
+    const reach = ((gap || 5) + more) * (across && down ? 0.7 : 1);
     const left = x + across * (reach + width / 2) - width / 2;
     const top = y + down * (reach + HEIGHT / 2) - HEIGHT / 2;
     return { box: [left - 1, top, left + width + 1, top + HEIGHT], far: more > 0 };
@@ -99,10 +99,10 @@ export class Placer {
       const options = places(label);
       const before = options[last.get(label.id) ?? 0];
       const order = before && !before.far && !label.away ? [before, ...options] : options;
-      const isClear = (place: Placed) => fits(place) && !(label.gap && soft.meets(place.box));
+      const isClear = (place: Placed) => fits(place) && !soft.meets(place.box);
       const found =
-        order.slice(0, label.needed ? 17 : undefined).find(isClear) ??
-        (label.needed ? order.find(fits) : undefined);
+        order.slice(0, 1 + 2 * SIDES.length).find(isClear) ??
+        (label.needed || !label.gap ? order.find(fits) : undefined);
       if (!found) return null;
       this.last.set(label.id, options.indexOf(found));
       hard.add(found.box);

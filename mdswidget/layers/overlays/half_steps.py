@@ -42,4 +42,4 @@ def half_steps(half: Any, coordinates: Floats) -> Drawing:
     rows = longest(back, _MOST_TRAILS)
     ends = np.stack([back[rows], 0 * back[rows]], axis=1)
     trails = segments(ends, color="highlight", weight=1.5, opacity=0.7).around(rows)
-    return Drawing(caption, [trails], [("Last move", trails)], actions=[_SHAKE])
+    return Drawing(caption, [trails], actions=[_SHAKE])

@@ -12,7 +12,7 @@ from mdswidget.diagnostics.stress_grid import StressGrid
 from mdswidget.fitting import Curve, Problem
 from mdswidget.layers.drawing import Drawing
 from mdswidget.layers.layer import layer
-from mdswidget.layers.marks import Mark, contours, dots
+from mdswidget.layers.marks import Mark, contours, dots, lines
 from mdswidget.layers.placing import lengths, radius_of
 from mdswidget.layers.words import name_of
 from mdswidget.tasks import Update, Work
@@ -24,6 +24,7 @@ _HINT = (
 # The basin that a point rests in needs no mark, which would only cover its name.
 _AT_HOME = 0.08
 _CROWD = 300
+_KEY = [("Equal stress", lines([], color="highlight"))]
 
 
 def _importing() -> Work[bool]:
@@ -44,10 +45,10 @@ def landscape(
     cache: Cached[Landscape],
 ) -> Drawing:
     if point is None:
-        return Drawing(_HINT)
+        return Drawing(_HINT, key=_KEY)
     name, fitted = name_of(point, problem.dataset), point in problem.rows
     if problem.method.uses_graph and not fitted:
-        return Drawing(f"There is no landscape for {name}, which is not in the graph.")
+        return Drawing(f"There is no landscape for {name}, which is not in the graph.", key=_KEY)
     stresses = cache.get(
         (problem, coordinates), lambda: Landscape(problem, coordinates, *reading())
     )
@@ -67,7 +68,7 @@ def landscape(
     return Drawing(
         f"Stress if {name} {moved}, {still} held still{basins}.",
         [levels, dots(grid.basins[away], color="ink", weight=3, texts=names)],
-        [(f"Stress if {name} moved", levels)],
+        _KEY,
     )
 
 

@@ -9,7 +9,7 @@ from mdswidget.diagnostics.shortcuts import shortest_path
 from mdswidget.layers import edges, needs
 from mdswidget.layers.drawing import Drawing
 from mdswidget.layers.layer import layer
-from mdswidget.layers.marks import DASHED, segments
+from mdswidget.layers.marks import DASHED, Style, segments
 from mdswidget.layers.placing import lengths
 from mdswidget.layers.shown import Pair
 from mdswidget.layers.words import length_text, name_of
@@ -18,6 +18,9 @@ _HINT = (
     "Point at a pair in the Shepard diagram, or select one object and point at another, to trace "
     "the shortest path between them."
 )
+_STRAIGHT: Style = {"color": "highlight", "weight": 1.5, "dash": DASHED, "over": True}
+_STEPS: Style = {"color": "ink", "weight": 2.5, "over": True, "name": "step"}
+_KEY = [("Shortest path", segments([], **_STEPS)), ("Straight line", segments([], **_STRAIGHT))]
 
 
 @layer("Shortest path", "Graph", _HINT, needs=needs.GRAPH, panel="neighbours")
@@ -36,7 +39,7 @@ def path(
         ends.append(pointed)
     ends = list(between or pair or chosen_pair or ends)
     if between is None and (len(set(ends)) != 2 or not np.isin(ends, problem.rows).all()):
-        return Drawing(_HINT)
+        return Drawing(_HINT, key=_KEY)
     rows, reach = shortest_path(problem, *ends)
     first, second = (name_of(row, problem.dataset) for row in ends)
     straight = float(lengths(np.subtract(*measures.coordinates[ends])))
@@ -47,14 +50,7 @@ def path(
         f"{length_text(straight, unit)}."
     )
     steps = np.sort(np.column_stack([rows[:-1], rows[1:]]))
-    key = [
-        ("Straight line", segments([ends], color="highlight", weight=1.5, dash=DASHED, over=True)),
-        ("Shortest path", segments(steps, color="ink", weight=2.5, over=True, name="step")),
-    ]
+    marks = [segments([ends], **_STRAIGHT), segments(steps, **_STEPS)]
     return Drawing(
-        caption,
-        [mark for _, mark in key],
-        key,
-        in_cloud=True,
-        click=edges.cutter(problem, {"step": steps}),
+        caption, marks, _KEY, in_cloud=True, click=edges.cutter(problem, {"step": steps})
     )

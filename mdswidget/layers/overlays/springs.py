@@ -25,6 +25,11 @@ TEXTS = {
     "balanced": "here all {count} cancel.",
     "pulled": "the arrow is the net pull of all {count}.",
 }
+_KEY = [
+    ("Too long", segments([], color="long")),
+    ("Too short", segments([], color="short")),
+    ("Net pull", arrows([], color="ink")),
+]
 
 
 @layer("Springs", "Causes", TEXTS["hint"])
@@ -35,11 +40,11 @@ def springs(
     point: int | None,
 ) -> Drawing:
     if point is None:
-        return Drawing(TEXTS["hint"])
+        return Drawing(TEXTS["hint"], key=_KEY)
     found, name = Springs(problem, coordinates, *reading(), point), name_of(point, problem.dataset)
     count, size = len(found.others), radius_of(coordinates[problem.rows])
     if not count:
-        return Drawing(TEXTS["none"].format(name=name))
+        return Drawing(TEXTS["none"].format(name=name), key=_KEY)
     drawn = np.argsort(-np.abs(found.forces))[:MOST_DRAWN][::-1]
     forces = found.forces[drawn]
     strengths = np.abs(forces) / max(abs(forces[-1]), SLIGHT * size / count)
@@ -58,5 +63,4 @@ def springs(
         marks.append(arrows(tail_and_tip, color="ink", weight=2.5).around(point))
     caption = TEXTS["all" if count == len(drawn) else "strongest"]
     caption += TEXTS["balanced" if balanced else "pulled"]
-    key = list(zip(("Too long", "Too short", "Net pull"), marks, strict=False))
-    return Drawing(caption.format(name=name, drawn=len(drawn), count=f"{count:,}"), marks, key)
+    return Drawing(caption.format(name=name, drawn=len(drawn), count=f"{count:,}"), marks, _KEY)

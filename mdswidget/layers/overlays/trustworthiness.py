@@ -22,7 +22,7 @@ def trustworthiness(measures: Measures) -> Work[Drawing]:
     found = yield from trust.trustworthiness(problem, measures.coordinates)
     values[trust.mapped_rows(problem)] = found
     # A fixed top and a least span, so that a faithful map has no red.
-    limits = min(float(found.min()), 0.8), 1.0
+    limits = min(np.floor(20 * found.min()) / 20, 0.8), 1.0
     worst = int(np.nanargmin(values))
     caption = f"{_HINT} Trustworthiness is {found.mean():.3f} on average"
     if values[worst] < 1:
