@@ -14,7 +14,7 @@ const SQUARE = [
 ];
 
 function shown(map: MapPart, view = map.view) {
-  const source = { hold: null as Hold | null, turning: null, view };
+  const source = { hold: null as Hold | null, turning: null, view, layers: new Map() };
   const projection = new Projection(source);
   projection.advance(map, 460, 460, false, 0);
   return { source, projection };

@@ -3,43 +3,17 @@
 Everything here makes plain dicts and arrays, and needs neither a widget nor a kernel.
 """
 
-from typing import Any
-
 import numpy as np
 
 from mdswidget.arrays import Floats, Ints
-from mdswidget.data import Dataset
 from mdswidget.diagnostics.measures import Measures
 from mdswidget.diagnostics.shepard import PairList, Region, fill_shades
-from mdswidget.display.codec import Message as Message
-from mdswidget.display.codec import pack as pack
+from mdswidget.display.codec import Message
 from mdswidget.fitting import Curve, Problem
-from mdswidget.layers.encoding import encode
+from mdswidget.layers.words import axis_titles
 from mdswidget.model import State
 
-_RAMP_STEPS = 64
 _MOST_CURVE_POINTS = 600
-
-
-def scene(dataset: Dataset, color: str | None, offline: str | None = None) -> Message:
-    numbered = dataset.labels == range(dataset.n)
-    return {
-        "count": dataset.n,
-        "labels": None if numbered else [str(label) for label in dataset.labels],
-        "pictures": None,
-        "locked": offline,
-    } | encode(dataset, color).message()
-
-
-def coloring(name: str, values: Any) -> Message:
-    if values.dtype == object:
-        categories, codes = np.unique(values.astype(str), return_inverse=True)
-        return {"name": str(name), "codes": codes, "categories": categories.tolist()}
-    known = np.isfinite(values)
-    low, high = (values[known].min(), values[known].max()) if known.any() else (0, 0)
-    steps = np.rint((values - low) / ((high - low) or 1) * (_RAMP_STEPS - 1))
-    codes = np.where(known, steps, -1).astype(int)
-    return {"name": str(name), "codes": codes, "ends": [f"{low:,.4g}", f"{high:,.4g}"]}
 
 
 def map_part(state: State, epoch: int) -> Message:
@@ -55,10 +29,9 @@ def map_part(state: State, epoch: int) -> Message:
 
 def axes_part(measures: Measures, view: Floats) -> list[str] | None:
     """The titles across and up, if the map is seen along two axes that have shares of variance."""
-    across, up = np.abs(view[:, :2]).argmax(axis=0)
-    if measures.variance_shares is None or not np.allclose(np.abs(view[[across, up], [0, 1]]), 1):
+    if (shares := measures.quick_variance_shares) is None:
         return None
-    return [f"Axis {axis + 1} ({measures.variance_shares[axis]:.1%})" for axis in (across, up)]
+    return axis_titles(measures.problem.method, view[:, :2], shares)
 
 
 def shepard_part(

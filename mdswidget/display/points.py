@@ -20,8 +20,7 @@ _PICTURE_SECONDS = 0.03
 
 
 def scene_inputs(model: Model) -> tuple[object, ...]:
-    looks = model.color, model.shape, model.size, model.palette
-    return model.dataset.variables, *looks, model.images
+    return model.dataset.variables, model.appearance
 
 
 def scene(model: Model, locked: str | None = None) -> Message:

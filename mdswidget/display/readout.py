@@ -7,23 +7,20 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from mdswidget.diagnostics.headline import (  # noqa: F401
+from mdswidget.diagnostics.headline import (
     STRESS,
     TRUSTWORTHINESS,
     Headline,
-    left_out,
     moving_headline,
     percent,
 )
+from mdswidget.diagnostics.headline import spearman_text as ranked_text
 from mdswidget.diagnostics.notes import counted
-from mdswidget.diagnostics.shepard import Shepard
 from mdswidget.display.codec import Message
 from mdswidget.fitting import Problem
 from mdswidget.model import State
 from mdswidget.solution import Solution
 
-# Ranking more pairs than this would keep the pointer waiting for seconds.
-_MOST_RANKED = 5_000_000
 _UNRANKED = "Spearman …"
 
 
@@ -62,7 +59,9 @@ def moving_readout(
     return _readout(problem, text, now.conditions, [first, _UNRANKED], notes)
 
 
-def settled_readout(solution: Solution, spearman: str = _UNRANKED) -> Message:
+def settled_readout(solution: Solution, ranked: bool = True) -> Message:
+    """Without `ranked`, Spearman's correlation is left to come, since it takes longest."""
+    spearman = f"Spearman {ranked_text(solution.measures)}" if ranked else _UNRANKED
     headline, problem = solution.headline, solution.problem
     if headline.measure == STRESS:
         second = percent(solution.stress2) if np.isfinite(solution.stress2) else "undefined"
@@ -83,14 +82,5 @@ def with_state(readout: Message, state: State) -> Message:
     return readout | {"conditions": conditions}
 
 
-def spearman_text(solution: Solution, shepard: Shepard) -> str:
-    if shepard.pairs.observed <= _MOST_RANKED:
-        value = solution.spearman
-        return f"Spearman {value:.3f}" if np.isfinite(value) else "Spearman undefined"
-    from scipy.stats import spearmanr
-
-    sample = shepard.sample(solution.coordinates)
-    value = spearmanr(sample.x, sample.y).statistic
-    # Twice Fieller's standard error.
-    error = 2 * (1 - value**2) * np.sqrt(1.06 / (len(sample.x) - 3))
-    return f"Spearman {value:.3f} ± {max(error, 0.001):.3f}"
+def spearman_text(solution: Solution, shepard: object) -> bool:
+    return True

@@ -10,7 +10,7 @@ from mdswidget.cached import Cached
 from mdswidget.diagnostics.headline import Headline
 from mdswidget.display import messages, points
 from mdswidget.display.codec import Message
-from mdswidget.display.readout import moving_readout, settled_readout, spearman_text, with_state
+from mdswidget.display.readout import moving_readout, settled_readout, with_state
 from mdswidget.display.shepard import Diagram, half_part
 from mdswidget.fitting import Curve
 from mdswidget.model import Model
@@ -68,7 +68,7 @@ class FrameBuilder:
 
     def _update_tooltip(self) -> None:
         model = self._model
-        chosen = (points.scene_inputs(model), model.hover)
+        chosen = points.scene_inputs(model)
         variables = self._cached["hover"].get(chosen, partial(points.hover_variables, model))
         point = model.focus.hovered if self._live.held is None else None
         self._keep(
@@ -102,13 +102,13 @@ class FrameBuilder:
         return Task(lambda: self._measure_exactly(diagram, live.solution))
 
     def _measure_exactly(self, diagram: Diagram, solution: Solution) -> Work[None]:
-        self._figures = settled_readout(solution)
+        self._figures = settled_readout(solution, ranked=False)
         self._rested = solution.headline, solution.notes
         self._model.tell("stress", solution.stress)
         yield Update("Counting the pairs", 1 / 3)
         self._draw(diagram, solution.curve, moving=False)
         yield Update(_RANKING, 2 / 3)
-        self._figures = settled_readout(solution, spearman_text(solution, diagram.shepard))
+        self._figures = settled_readout(solution)
 
     def _draw(self, diagram: Diagram, curve: Curve, moving: bool) -> None:
         coordinates, half = self._live.coordinates, self._model.exercises.half

@@ -14,6 +14,7 @@ from mdswidget.display import messages, points
 from mdswidget.display.codec import Message, pack
 from mdswidget.layers.drawing import Drawing
 from mdswidget.model import Model
+from mdswidget.widget import interrupts
 from mdswidget.widget.canvas import Canvas
 from mdswidget.widget.frame_builder import FrameBuilder
 from mdswidget.widget.inputs import apply_input, forget_pointer
@@ -47,16 +48,10 @@ class FrameLoop:
     """Makes the `canvas` of a model, and answers it for as long as it is open."""
 
     def __init__(self, model: Model, panels: Tabs) -> None:
-        old = isinstance(panels, str)  # Until the explorer is wired anew.
-        if old:
-            from mdswidget.model.overlays import Overlays
-
-            panels, self.focus, self.wake = model.panels, model.focus, self._sync
-            model.overlay_set = getattr(model, "overlay_set", None) or Overlays(model)
         self._model, self._live, self._overlays = model, model.live, model.overlay_set
         self._panels, self._builder = panels, FrameBuilder(model)
         self._scene = Cached[Message]()
-        self.canvas = model.canvas if old else Canvas(self._present_scene())
+        self.canvas = Canvas(self._present_scene())
         self._drawings: dict[str, Drawing] = {}
         self._once: Message = {}
         """Parts for the next frame alone."""
@@ -78,7 +73,7 @@ class FrameLoop:
         """All that a frame depends on, besides the pointer."""
         model, live, focus = self._model, self._live, self._model.focus
         motion = (live.problem, live.state, live.paused, live.halted, live.error)
-        shown = (live.selected, focus.chosen_pair, focus.sought, model.hover, model.unit)
+        shown = (live.selected, focus.chosen_pair, focus.sought, model.unit)
         overlays = (self._overlays.inputs, self._overlays.names, id(model.target))
         return motion, shown, overlays, model.exercises.half
 
@@ -104,7 +99,7 @@ class FrameLoop:
 
     def answer(self, request: Message) -> None:
         began, model = perf_counter(), self._model
-        with model.acting(wait=False):
+        with interrupts.pausing(), model.acting(wait=False):
             self._request_coming = self._watched = True
             with (
                 event.install_listener("numba:compile", _OnCompile(self._say_compiling)),

@@ -133,7 +133,7 @@ class View:
 
     def point(self, label):
         """Where an object of `w` is on the page."""
-        return self._locate(self.map, self.lab.value(f"w.live.problem.dataset.index_of({label!r})"))
+        return self._locate(self.map, self.lab.value(f"w.dataset.index_of({label!r})"))
 
     def points(self, count):
         """Where the first objects are on the canvas."""

@@ -13,7 +13,8 @@ from pathlib import Path
 
 from playwright.sync_api import expect, sync_playwright
 
-PATIENCE = 90
+PATIENCE = float(os.environ.get("BROWSER_PATIENCE", 90))
+"""Seconds to wait for anything. Less makes a failing test fail sooner."""
 CHROMIUM_FLAGS = [
     "--disable-gpu",
     "--disable-quic",

@@ -55,6 +55,40 @@ def test_a_lasso_selects_and_the_selection_is_dragged_together(lab, cities):
     assert lab.value("w.pinned") == chosen
 
 
+def test_a_point_is_dragged_with_the_lasso_button_on(lab, cities):
+    cities.button("Lasso").click()
+    x, y = cities.point("Prague")
+    cities.drag((x, y), (x + 40, y))
+    lab.until("w.pinned == ['Prague']")
+
+
+def test_a_late_frame_does_not_take_back_a_newer_key(lab, cities):
+    """The answer to the first N comes between the second N and the arrow."""
+    lab.execute("w.selected = []")
+    keys = f"""(map) => new Promise((done) => {{
+        const press = (key, type = "keydown") =>
+            map.dispatchEvent(new KeyboardEvent(type, {{key, shiftKey: key !== "n"}}));
+        const answered = (_, {{msg}}) => {{
+            if (!msg.content.data?.content?.frame?.parts.selected) return;
+            {KERNEL}.anyMessage.disconnect(answered);
+            setTimeout(() => done(press("ArrowDown") + press("ArrowDown", "keyup")));
+        }};
+        {KERNEL}.anyMessage.connect(answered);
+        press("n");
+        press("n");
+    }})"""
+    cities.rest().map.evaluate(keys)
+    assert lab.until("w.pinned") == lab.value("list(w.solution.labels[1:2])")
+
+
+def test_one_of_many_points_moves_the_headline(lab):
+    view = lab.explore("mds.datasets.digits(), n_init=1")
+    text, (x, y) = view.stress.inner_text(), view.point(0)
+    view.drag((x, y), (x + 25, y + 25))
+    assert view.rest().stress.inner_text() != text
+    expect(view.root.locator(".mds-conditions")).to_contain_text("1 point pinned")
+
+
 def test_keys_choose_move_and_release_a_point(lab, cities):
     first = lab.value("w.solution.labels[0]")
     x, y = cities.point(first)

@@ -1,9 +1,11 @@
 """The map, the Shepard diagram, the controls and the overlays answer one another."""
 
+import re
+
 import numpy as np
 import pytest
 from playwright.sync_api import expect
-from scipy.spatial.distance import squareform
+from scipy.spatial.distance import pdist, squareform
 
 import mdswidget as mds
 from tests.browser.launch import wait_until
@@ -56,9 +58,59 @@ def test_a_density_is_hovered_and_brushed_through_the_kernel(lab):
     inside = f"{x[0]} <= dissimilarity <= {x[1]} and {y[0]} <= distance <= {y[1]}"
     count = lab.value(f"len(w.solution.pairs().query({inside!r}))")
     expect(view.root.get_by_text(f"{count} pairs brushed")).to_be_visible()
+    assert lab.value("len(w.brushed)") == count
     view.mouse.click(*view.pair(1, 6))
     view.mouse.move(*view.point(0))
     wait_for_highlight(view, view.shepard)
+
+
+@pytest.mark.parametrize("rows", [50, 150], ids=["dots", "density"])
+def test_a_selection_lights_its_pairs_however_it_is_made(lab, rows):
+    view = lab.explore(f"mds.datasets.iris()[:: 150 // {rows}].reset_index(drop=True), 'pca'")
+    box = view.map.bounding_box()
+    left, top, bottom = box["x"] + 3, box["y"] + 3, box["y"] + box["height"] - 3
+
+    def lasso():
+        lab.page.keyboard.down("Shift")
+        view.drag((left, top), (left + 200, top), (left + 200, bottom), (left, bottom))
+        lab.page.keyboard.up("Shift")
+
+    for select in (lasso, lambda: view.mouse.click(*view.point(3)), view.button("setosa").click):
+        select()
+        view.mouse.move(0, 0)
+        wait_for_highlight(view.rest(), view.shepard)
+        view.map.press("Escape")
+        wait_until(lambda: not view.count_pixels(view.shepard, HIGHLIGHT), "the pairs to go")
+
+
+def test_keys_choose_a_pair_in_a_density_which_is_marked_in_both_plots(lab):
+    view = lab.explore("mds.datasets.iris(), 'classical'")
+    lab.execute("w.color = None")
+    tooltip, given = view.tooltip(view.shepard), []
+    for _ in range(3):
+        view.shepard.press("ArrowRight")
+        view.rest()
+        given.append(float(re.search(r": ([\d.]+) in the data", tooltip.inner_text())[1]))
+    assert given[0] < given[1] < given[2]
+    view.shepard.press("Enter")
+    first, second = lab.until("w.focus.chosen_pair")
+    features = mds.datasets.iris().iloc[[first, second], :4]
+    assert given[2] == pytest.approx(pdist(features)[0], abs=0.01)
+    view.map.focus()
+    expect(view.rest().tooltip(view.shepard)).to_contain_text(f"{first}–{second}: {given[2]:g}")
+    wait_for_highlight(view, view.map)
+
+
+def test_a_clicked_pair_stays_marked_even_when_it_is_left_out(lab, cities):
+    pair = lab.value("w.solution.pairs().nlargest(1, 'dissimilarity').to_dict('records')[0]")
+    cities.mouse.click(*cities.pair(pair["dissimilarity"], pair["distance"]))
+    cities.mouse.move(0, 0)
+    lab.until("w.focus.chosen_pair")
+    lab.execute(f"w.leave_out(pairs=[{pair['first'], pair['second']}])")
+    expect(cities.root.locator(".mds-conditions")).to_contain_text("without 1 pair")
+    text = f"{pair['first']}–{pair['second']}: {pair['dissimilarity']:,.0f} km in the data"
+    expect(cities.rest().tooltip(cities.shepard)).to_contain_text(text)
+    wait_for_highlight(cities, cities.map)
 
 
 def test_every_slider_and_menu_changes_the_stress(lab):
@@ -69,7 +121,10 @@ def test_every_slider_and_menu_changes_the_stress(lab):
         (lambda: view.menu("Scale").select_option("standard"), {"scale": "standard"}),
         (lambda: view.slider("Neighbours").press("ArrowRight"), {"n_neighbors": 6}),
         (lambda: view.slider("Dimensions").press("ArrowRight"), {"n_components": 3}),
-        (lambda: view.menu("Metric").select_option("cityblock"), {"metric": "cityblock"}),
+        (
+            lambda: view.menu("Metric").select_option("Manhattan (city-block)"),
+            {"metric": "cityblock"},
+        ),
         (lambda: view.menu("Method").select_option("Metric MDS"), {"method": "metric"}),
     ]:
         before = view.stress.inner_text()
@@ -89,7 +144,7 @@ def test_code_moves_the_screen_and_the_legend_selects(lab):
     view = lab.explore("mds.datasets.iris()")
     stress = lab.execute("w.method = 'nonmetric'", "w.stress")
     assert stress == pytest.approx(mds.fit(mds.datasets.iris(), "nonmetric").stress)
-    expect(view.stress).to_contain_text(f"{stress:.1%}")
+    expect(view.stress).to_contain_text(f"{stress:.2%}")
     expect(view.menu("Method")).to_have_value("Non-metric MDS")
     view.button("setosa").click()
     lab.until("w.selected == list(range(50))")
@@ -102,36 +157,3 @@ def test_an_overlay_is_switched_on_and_explains_itself(cities):
     expect(cities.root.locator(".mds-caption")).to_contain_text("five nearest")
     cities.mouse.move(*cities.point("Lisbon"))
     wait_until(lambda: cities.count_pixels(cities.map, HIGHLIGHT) > 300, "the lines")
-
-
-EVERY_MARK = """
-from mdswidget.widget.overlays import OVERLAYS, marks
-from mdswidget.widget.overlays.overlay import Overlay
-clicks = []
-class Every(Overlay):
-    title, caption = "Every mark", "One of each."
-    def marks(self, focus):
-        return [
-            marks.segments([[0, 1], [2, 3]], name="edge", color="long", weight=[1, 3]),
-            marks.arrows([[[0.0, 0], [1, 1]]], color="long", texts=["pull"]).around(0),
-            marks.polygons([[0, 1, 2]], color=2),
-            marks.lines([[[0.0, 0], [1, 2], [2, 0]]], dashed=True),
-            marks.dots([[1.0, 1]], weight=4),
-            marks.text([3], texts=["here"]),
-        ]
-    def sizes(self):
-        return np.arange(1.0, 5)
-    def click(self, name, item):
-        clicks.append([name, item])
-"""
-
-
-def test_marks_are_drawn_and_clicked(lab):
-    view = lab.explore("np.array([[0, 0], [6, 0], [0, 4], [6, 5]])", EVERY_MARK)
-    try:
-        lab.execute("OVERLAYS['every'] = Every; w.overlays = ['every']")
-        wait_for_highlight(view, view.map)
-        view.mouse.click(*np.mean([view.point(2), view.point(3)], axis=0))
-        assert lab.until("clicks") == [["edge", 1]]
-    finally:
-        lab.execute("w.overlays = []; del OVERLAYS['every']")

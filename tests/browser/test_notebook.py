@@ -1,4 +1,4 @@
-"""The widget as a citizen of the page."""
+"""The widget in a notebook: its size, theme, keys and traffic."""
 
 import pytest
 from playwright.sync_api import expect
@@ -19,6 +19,40 @@ def test_the_default_view_is_small_and_a_narrow_one_stacks(lab):
     expect(view.root).to_have_css("width", "380px")
     assert view.shepard.bounding_box()["x"] == view.map.bounding_box()["x"]
     assert view.root.evaluate("(root) => root.scrollWidth <= root.clientWidth")
+
+
+@pytest.mark.parametrize("size", [(1366, 650), (430, 900)])
+def test_nothing_is_cut_off_on_a_small_screen(lab, size):
+    usual = lab.page.viewport_size
+    lab.page.set_viewport_size({"width": size[0], "height": size[1]})
+    try:
+        view = lab.explore("mds.datasets.european_cities(), 'nonmetric', overlays=['half_steps']")
+        view.map.press("n")
+        view.map.press("ArrowUp")
+        view.rest()
+        beyond = """(root) => [...root.querySelectorAll("button, select, .mds-caption")]
+            .filter((node) => node.checkVisibility() && node.getBoundingClientRect().right
+                > root.getBoundingClientRect().right)
+            .map((node) => node.ariaLabel ?? node.textContent)"""
+        assert view.root.evaluate(beyond) == []
+        if size[0] > size[1]:
+            view.root.evaluate("(root) => root.scrollIntoView()")
+            expect(view.button("Step")).to_be_in_viewport(ratio=1)
+            expect(view.root.locator(".mds-caption")).to_be_in_viewport(ratio=1)
+    finally:
+        lab.page.set_viewport_size(usual)
+
+
+def test_keys_in_any_control_stay_there(lab, cities):
+    lab.page.evaluate(f"{PANEL}.model.sharedModel.addCell({{cell_type: 'code'}})")
+    controls = [cities.menu("Method"), cities.slider("Dimensions"), cities.map, cities.shepard]
+    for control in [*controls, cities.button("Reset"), cities.button("Overlays")]:
+        control.focus()
+        for key in ("m", "b", "ArrowDown"):
+            lab.page.keyboard.press(key)
+        expect(control).to_be_focused()
+    cells = lab.page.evaluate(f"{PANEL}.content.widgets.map((cell) => cell.model.type)")
+    assert cells == ["code", "code"]
 
 
 def test_the_canvases_follow_the_theme(lab, cities):
@@ -114,7 +148,7 @@ def test_twenty_widgets_all_draw(lab, cities):
         for number in range(20):
             view = lab.view(number)
             view.map.scroll_into_view_if_needed()
-            expect(view.root.locator(".mds-details")).to_contain_text(f"{number + 6} objects")
+            expect(view.root.locator(".mds-reading")).to_contain_text(f"{number + 6} objects")
             wait_until(lambda view=view: view.count_pixels(view.map, POINT) > 100, "points")
     finally:
         lab.execute("for one in many: one.close()")

@@ -1,13 +1,17 @@
 import gc
 import weakref
+from io import BytesIO
 
 import numpy as np
 import pandas as pd
 import pytest
 from ipywidgets.widgets.widget import _instances
 from numba import njit
+from PIL import Image
 from scipy.spatial.distance import pdist, squareform
 from scipy.stats import spearmanr
+from sklearn.decomposition import PCA
+from sklearn.manifold import trustworthiness
 
 import mdswidget as mds
 from mdswidget.fitting import METHODS
@@ -60,6 +64,88 @@ def test_nothing_is_sent_at_rest_and_a_change_from_code_wakes_the_browser_once(s
     assert shown.rest().parts["map"]["dimensions"] == 3
 
 
+def test_a_change_of_looks_sends_a_new_scene_and_a_drag_does_not(screen):
+    shown = screen(mds.datasets.iris()).rest()
+    scene = shown.w.canvas.scene
+    shown.rest({"type": "hold", "point": 0, "position": [3, 3]}, {"type": "drop"})
+    assert shown.w.canvas.scene is scene
+    shown.w.shape = "species"
+    assert shown.w.canvas.scene["content"]["shapes"]["symbols"] == [0, 1, 2]
+
+
+def test_a_selection_lights_its_pairs_in_a_density(screen):
+    shown = screen(CLOUD, method="pca").rest()
+    lit = shown.rest({"type": "select", "points": [5, 9, 30]}).parts["lit"]
+    np.testing.assert_allclose(lit["within"]["x"], pdist(CLOUD[[5, 9, 30]]), rtol=1e-6)
+    assert len(lit["across"]["x"]) == 3 * 397
+    assert shown.rest({"type": "hover", "point": 7}).parts["lit"]["point"] == 7
+    assert (
+        shown.rest({"type": "hover", "point": None}, {"type": "select", "points": []}).parts["lit"]
+        is None
+    )
+
+
+def test_a_pair_chosen_elsewhere_wakes_the_browser_and_has_both_distances(screen):
+    shown = screen(CLOUD, method="pca").rest()
+    with shown.w.acting():
+        shown.w.focus.chosen_pair = (8, 2)
+    assert shown.messages[-1] == {"type": "wake"}
+    chosen = shown.rest().parts["chosen"]
+    assert chosen["x"] == pytest.approx(pdist(CLOUD[[2, 8]]))
+    assert chosen["y"] == pytest.approx(pdist(shown.w.solution.coordinates[[2, 8]]))
+
+
+@pytest.mark.parametrize(
+    ("options", "name"),
+    [({"method": "tsne"}, "t-SNE"), ({"coordinates": CLOUD[:60, :2]}, "Given map")],
+)
+def test_maps_of_neighbours_lead_with_trustworthiness_even_in_a_drag(screen, options, name):
+    shown = screen(CLOUD[:60], **options).rest()
+    expected = trustworthiness(CLOUD[:60], shown.w.solution.coordinates)
+    assert shown.parts["readout"]["headline"] == f"{name}: Trustworthiness {expected:.3f}"
+    shown.ask({"type": "hold", "point": 0, "position": [3, 3]})
+    assert shown.parts["readout"]["headline"].startswith(f"{name}: Trustworthiness")
+    assert shown.parts["readout"]["details"][0].startswith("stress ")
+
+
+def test_whatever_shapes_the_figures_is_said_beside_them(screen):
+    shown = screen(method="isomap", radius=1200).rest()
+    shown.w.leave_out("Athens")
+    shown.w.pinned = ["Rome", "Paris"]
+    conditions = shown.rest().parts["readout"]["conditions"]
+    assert {"without Athens", "radius 1200", "2 points pinned"} <= set(conditions)
+    assert shown.parts["readout"]["reading"].startswith("25 ")
+
+
+def test_axes_have_shares_of_variance_until_the_map_is_dragged_off_them(screen):
+    shown = screen(CLOUD, method="pca").rest()
+    first, second = PCA().fit(CLOUD).explained_variance_ratio_[:2]
+    assert shown.parts["axes"] == [f"PC1 ({first:.1%})", f"PC2 ({second:.1%})"]
+    shown.rest({"type": "hold", "point": 0, "position": [3, 3]}, {"type": "drop"})
+    assert shown.parts["axes"] is None
+
+
+def test_pictures_and_texts_are_sent_only_when_asked_for(screen):
+    images = np.arange(400, dtype=np.uint8)[:, None, None] * np.ones((5, 5), np.uint8)
+    about = pd.DataFrame({"note": ["secret " * 200, None] * 200, "year": [2001, np.nan] * 200})
+    shown = screen(CLOUD, method="pca", variables=about, hover=["note", "year"], images=images)
+    shown.w.color = None
+    assert "secret" not in str([shown.rest().messages, shown.w.canvas.scene])
+    tooltip = shown.rest({"type": "hover", "point": 2}).parts["tooltip"]
+    assert tooltip["fields"] == [["note", ("secret " * 200)[:600] + "…"], ["year", "2001"]]
+    assert shown.rest({"type": "hover", "point": 1}).parts["tooltip"]["fields"][1][1] == "missing"
+    sent = shown.ask({"type": "pictures", "points": [77]})["frame"]["parts"]["pictures"]
+    assert Image.open(BytesIO(sent["files"][0])).convert("L").getpixel((0, 0)) == 77
+    assert "pictures" not in shown.ask(full=True)["frame"]["parts"]
+
+
+def test_a_refused_input_does_not_lose_the_end_of_a_drag(screen):
+    shown = screen().rest()
+    shown.ask({"type": "hold", "point": 0, "position": [3, 3]})
+    shown.rest({"type": "search", "text": 5}, {"type": "drop"})
+    assert shown.w.live.held is None
+
+
 def test_a_selection_is_carried_as_one_and_undone_as_one(screen):
     shown = screen().rest()
     before = shown.w.solution.coordinates
@@ -79,7 +165,6 @@ def test_controls_offer_what_applies_and_follow_the_traits(screen):
 
     w = screen(mds.datasets.iris()).w
     assert offered(w) == list(METHODS)
-    assert "pca" not in offered(screen().w)
     w.controls.settings["scale"].value = "standard"
     assert w.scale == "standard"
     w.change(method="isomap", n_neighbors=77)
@@ -129,7 +214,7 @@ def test_a_closed_widget_is_freed_with_all_its_parts():
     known = set(_instances)
     w = mds.explore(mds.datasets.iris())
     w.overlays = ["nearest"]
-    w.layers.button.value = True
+    w.tray.button.value = True
     w.panel = None
     w.loop.answer({"client": "test", "id": 1, "full": True, "inputs": []})
     live = weakref.ref(w.live)

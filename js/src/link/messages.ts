@@ -4,13 +4,10 @@ import type { Encoding, Layer } from "../overlays/types.ts";
 
 export type { Layer, Mark, Role } from "../overlays/types.ts";
 
+export type Floats = Float32Array | Float64Array;
 export type Range = [low: number, high: number];
 /** A rectangle of the Shepard diagram, in the units of its axes. */
 export type Region = { x: Range; y: Range };
-
-export type Coloring =
-  | { name: string; codes: Int32Array; categories: string[] }
-  | { name: string; codes: Int32Array; ends: [string, string] };
 
 /** What does not change as the map moves. */
 export interface Scene extends Encoding {
@@ -25,7 +22,7 @@ export interface Scene extends Encoding {
 
 export interface MapPart {
   /** count × dimensions, by rows. */
-  coordinates: Float32Array;
+  coordinates: Floats;
   dimensions: number;
   /** dimensions × 3, by rows: how far each axis points across, up and out of the screen. */
   view: number[];
@@ -38,11 +35,11 @@ export interface MapPart {
 export interface Pairs {
   first: Int32Array;
   second: Int32Array;
-  x: Float32Array | Float64Array;
-  y: Float32Array | Float64Array;
+  x: Floats;
+  y: Floats;
 }
 
-export type Curve = { x: Float32Array; y: Float32Array };
+export type Curve = { x: Floats; y: Floats };
 
 export interface ShepardPart extends Region {
   xTitle: string;

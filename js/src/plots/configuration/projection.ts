@@ -3,6 +3,7 @@
 import { type ZoomTransform, zoomIdentity } from "d3-zoom";
 import { watchValues } from "../../dom.ts";
 import type { MapPart } from "../../link/messages.ts";
+import { framedSpots, type Places } from "../../overlays/items.ts";
 import type { Store } from "../../store.ts";
 import type { Spot } from "../plot.ts";
 
@@ -13,7 +14,7 @@ const PADDING = 30;
 /** More points than this take too long to paint for smoothing to be worth it. */
 const MOST_SMOOTHED = 20_000;
 
-type Source = Pick<Store, "hold" | "turning" | "view">;
+type Source = Pick<Store, "hold" | "turning" | "view" | "layers">;
 
 export class Projection {
   /** Where each point is drawn. */
@@ -99,14 +100,32 @@ export class Projection {
     }
   }
 
+  /** Where points and marks are bound for, in the plane of view. */
+  private get goals(): Places {
+    const spot = (point: number): Spot => [this.goal[2 * point], this.goal[2 * point + 1]];
+    return {
+      spot,
+      offsetSpot: (point, rows, row) => {
+        const [[x, y], [across, up]] = [
+          point === null ? [0, 0] : spot(point),
+          this.flatten(rows, row),
+        ];
+        return [x + across, y + up];
+      },
+    };
+  }
+
   private frame(count: number, width: number, height: number): void {
     let [left, right, low, high] = [Infinity, -Infinity, Infinity, -Infinity];
-    for (let i = 0; i < count; i++) {
-      left = Math.min(left, this.goal[2 * i]);
-      right = Math.max(right, this.goal[2 * i]);
-      low = Math.min(low, this.goal[2 * i + 1]);
-      high = Math.max(high, this.goal[2 * i + 1]);
-    }
+    const { goal } = this;
+    const include = (x: number, y: number) => {
+      left = Math.min(left, x);
+      right = Math.max(right, x);
+      low = Math.min(low, y);
+      high = Math.max(high, y);
+    };
+    for (let i = 0; i < count; i++) include(goal[2 * i], goal[2 * i + 1]);
+    for (const spot of framedSpots(this.store.layers.values(), this.goals)) include(...spot);
     const [x, y, unit] = this.goalFraming;
     const spills =
       Math.max(right - x, x - left) > (unit * width) / 2 ||

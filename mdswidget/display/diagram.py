@@ -1,1 +1,0 @@
-from mdswidget.display.shepard import MOST_DOTS, Diagram  # noqa: F401

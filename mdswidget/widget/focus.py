@@ -1,1 +1,0 @@
-from mdswidget.model.focus import Focus  # noqa: F401
