@@ -17,7 +17,6 @@ from mdswidget.errors import InputError, check_choice
 from mdswidget.fitting import METHODS, Problem, Settings, fitting
 from mdswidget.fitting.scores import MODELS
 from mdswidget.io import read
-from mdswidget.io.attachments import attach
 from mdswidget.io.variables import read_columns
 from mdswidget.options import OPTIONS, READING, FitOptions, ScoringOptions, checked, takes_options
 from mdswidget.solution import Solution
@@ -25,9 +24,6 @@ from mdswidget.tasks import Task
 
 if TYPE_CHECKING:
     import pandas as pd
-
-DATA_OPTIONS = tuple(READING)
-FIT_OPTIONS = tuple(OPTIONS.keys() - {*READING, "init", "cut_edges"})
 
 
 def coordinates_of(given: Any, dataset: Dataset, name: str = "coordinates") -> Floats:
@@ -49,12 +45,8 @@ def coordinates_of(given: Any, dataset: Dataset, name: str = "coordinates") -> F
 def prepare(data: Any, *, keep_rows: bool = False, **given: Any) -> Problem:
     """Check the options, and read the data. With `keep_rows`, each row given is an object."""
     options = checked(given)
-    later = {
-        name: options.pop(name) for name in ("variables", "feature_weights") if name in options
-    }
-    reading = {name: options.pop(name) for name in given if name in READING and name in options}
+    reading = {name: options.pop(name) for name in given if name in READING}
     dataset = read(data, keep_rows=keep_rows, **reading)
-    dataset = attach(dataset, **later) if later else dataset
     init = options.pop("init", None)
     if init is not None and not isinstance(init, str):
         init = coordinates_of(init, dataset, "init coordinates")

@@ -13,6 +13,7 @@ from mdswidget.arrays import Floats
 from mdswidget.compute import serial_blas
 from mdswidget.errors import InputError
 from mdswidget.fitting.placement import Placer
+from mdswidget.io.newcomers import read_newcomers
 from mdswidget.options import OPTIONS, described
 from mdswidget.tasks import finish
 
@@ -146,7 +147,7 @@ class MDS(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
         check_is_fitted(self)
         self._validate(X, fitting=False)
         problem = self.solution_.problem
-        new = problem.dataset.to_new(X)
+        new = read_newcomers(X, problem.dataset.source, problem.dataset.labels)
         positions = np.arange(new.n)
         with serial_blas():
             placer = Placer(problem, self.solution_.coordinates[problem.rows])

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from mdswidget.arrays import Floats, Ints
 from mdswidget.data.features.feature_table import FeatureTable
@@ -285,28 +285,3 @@ class Dataset:
         if self._table:
             self._table.check_varied()
         return self
-
-    @property
-    def colors(self) -> dict[Any, NDArray[Any]]:
-        return {
-            name: each.values
-            if each.is_numeric
-            else np.where(each.missing, "(missing)", each.cells)
-            for name, each in self.variables.items()
-        }
-
-    def to_new(self, data: Any) -> Any:
-        from mdswidget.io.newcomers import read_newcomers
-
-        return read_newcomers(data, self.source, self.labels)
-
-    def to_arrays(self) -> tuple[dict[str, Any], dict[str, NDArray[Any]]]:
-        from mdswidget.data.storage import to_arrays
-
-        return to_arrays(self)
-
-    @classmethod
-    def from_arrays(cls, facts: dict[str, Any], arrays: Any) -> Dataset:
-        from mdswidget.data.storage import from_arrays
-
-        return from_arrays(facts, arrays)

@@ -115,24 +115,6 @@ def _load_table(saved: Facts, key: str, arrays: Arrays) -> Table:
     )
 
 
-def save_variables(frame: Any, arrays: Arrays) -> list[Facts]:
-    saved = []
-    for number, (name, column) in enumerate(frame.items()):
-        about = {"name": _plain(name), "levels": None}
-        if column.dtype == "category":
-            about |= {"levels": list(map(_plain, column.cat.categories))}
-            about["ordered"], column = column.cat.ordered, column.cat.codes
-        arrays[f"variable_{number}"] = column.to_numpy()
-        saved.append(about)
-    return saved
-
-
-def load_variables(saved: list[Facts], arrays: Arrays, labels: Labels) -> Any:
-    from mdswidget.data.variables import to_frame
-
-    return to_frame(outside_variables(saved, arrays, len(labels)), labels)
-
-
 def _save_variable(variable: Variable) -> tuple[Facts, NDArray[Any]]:
     about = {key: getattr(variable, key) for key in _ABOUT_VARIABLE}
     levels, values = variable.levels, variable.values

@@ -95,13 +95,3 @@ def attach(
     if feature_weights is not None:
         dataset = dataset.remeasured(feature_weights=feature_weights)
     return dataset
-
-
-def with_options(dataset: Dataset, labels: Any, weights: Any, color: Any) -> Dataset:
-    columns = {
-        name: cells if isinstance(cells, Variable) else Variable.of(name, cells)
-        for name, cells in dataset.variables.items()
-    }
-    if not all(isinstance(cells, Variable) for cells in dataset.variables.values()):
-        dataset = replace(dataset, variables=columns)
-    return attach(dataset, labels=labels, weights=weights, color=color)

@@ -8,8 +8,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mdswidget.data import Dataset
-from mdswidget.data.features.scaling import dense
-from mdswidget.data.labels import find_labels, names_rows
 from mdswidget.data.matching import (
     ABSENT,
     Match,
@@ -22,7 +20,8 @@ from mdswidget.data.table import Table
 from mdswidget.data.variables import Variable, to_frame
 from mdswidget.errors import InputError, name_some
 from mdswidget.io.cells import is_absent, plain_number
-from mdswidget.io.containers import to_table
+from mdswidget.io.headings import names_rows
+from mdswidget.io.tables import read_table
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -68,12 +67,10 @@ def labelled_table(given: Any, dataset: Dataset, what: str = _TABLE) -> Table:
             for value in given.values()
         ]
         given = pd.DataFrame(rows, pd.Index(list(given), name="label", tupleize_cols=False))
-    table = to_table(given)
-    if table.values.ndim == 1:
-        table = replace(table, values=table.values[:, None])
+    table = read_table(given)
     own = index_labels(given) or table.labels
     table = replace(table, labels=own)
-    if len(table.text) + table.values.shape[1] < 2:
+    if len(table.variables) < 2:
         return table
     names_all = own is not None and positions_of(dataset.labels, own).min() >= 0
     if names_all and not isinstance(own, RowNumbers):
@@ -81,31 +78,20 @@ def labelled_table(given: Any, dataset: Dataset, what: str = _TABLE) -> Table:
     key = None if isinstance(dataset.labels, range) else _key_column(table, dataset, what)
     if key is not None:
         return table.labelled_by(key)
-    if own is None or (isinstance(own, RowNumbers) and not names_all):
-        found = find_labels(replace(table, labels=None))
-        return table if found.labels is None else found
-    return table
+    unlabelled = own is None or (isinstance(own, RowNumbers) and not names_all)
+    return table.labelled_by(table.key) if unlabelled and table.key is not None else table
 
 
 def read_columns(given: Any, dataset: Dataset, what: str = _TABLE) -> list[Variable]:
     """The columns of a frame, a file, an array or a dict."""
     table = labelled_table(given, dataset, what)
-    if not table.values.shape[1] and not table.text:
+    if not table.variables:
         raise InputError(f"There are no columns in {what}.")
     matched = dataset.match(table.labels, len(table), what)
-    more = {"attached": True, "note": matched.note}
-    numbers = dense(table.values[matched.rows]).T
-    variables = [
-        Variable.of(name, column, **more)
-        for name, column in zip(table.column_names, numbers, strict=True)
+    return [
+        replace(variable.take(matched.rows), attached=True, note=matched.note)
+        for variable in table.variables
     ]
-    for name, cells in table.text.items():
-        levels = table.levels.get(name)
-        variables.append(
-            Variable.of(name, cells[matched.rows], levels, ordered=bool(levels), **more)
-        )
-    order = {name: place for place, name in enumerate(getattr(given, "columns", ()))}
-    return sorted(variables, key=lambda variable: order.get(variable.name, 0))
 
 
 def read_variables(given: Any, dataset: Dataset, what: str = _TABLE) -> pd.DataFrame:

@@ -15,8 +15,9 @@ from scipy.spatial.distance import cdist, pdist, squareform
 from scipy.stats import zscore
 
 from mdswidget import InputError, datasets
-from mdswidget.data import Dataset
+from mdswidget.data.storage import from_arrays, to_arrays
 from mdswidget.io import read, read_variables
+from mdswidget.io.newcomers import read_newcomers
 
 COLUMNS = {
     "species": ["oak", "oak", "elm", "elm"],
@@ -25,6 +26,10 @@ COLUMNS = {
     "girth": [3, 1, 2, 5],
 }
 NUMBERS = np.array([COLUMNS["height"], COLUMNS["girth"]]).T
+
+
+def cells_of(dataset):
+    return {name: variable.cells for name, variable in dataset.variables.items()}
 
 
 @pytest.mark.parametrize(
@@ -45,7 +50,7 @@ NUMBERS = np.array([COLUMNS["height"], COLUMNS["girth"]]).T
 def test_a_frame_gives_labels_a_colour_and_features(make):
     dataset = read(make(COLUMNS))
     assert (list(dataset.labels), dataset.color) == (COLUMNS["name"], "species")
-    assert list(dataset.colors["species"]) == COLUMNS["species"]
+    assert list(dataset.variables["species"].cells) == COLUMNS["species"]
     assert_array_equal(dataset.features, NUMBERS)
     assert (dataset.description, dataset.notes) == ("4 objects, 2 features, Euclidean", ())
 
@@ -59,7 +64,7 @@ def test_a_column_named_in_an_option_is_no_feature():
 
 
 def test_a_slip_in_a_column_of_numbers_does_not_make_it_a_colour():
-    with pytest.raises(InputError, match="height holds numbers, but row 2 has '4,O'"):
+    with pytest.raises(InputError, match="'4,O' on row 2, column height"):
         read(COLUMNS | {"height": ["1.5", "2", "4,O", "3"]})
 
 
@@ -73,9 +78,11 @@ def test_colours_in_every_form():
         pl.Series([1, 2, 3, 4]),
     ):
         dataset = read(COLUMNS, color=color)
-        assert_array_equal(dataset.colors[dataset.color], [1.0, 2.0, 3.0, 4.0], strict=True)
+        assert_array_equal(
+            dataset.variables[dataset.color].values, [1.0, 2.0, 3.0, 4.0], strict=True
+        )
     classes = pd.Series([1, 1, None, 2], name="class").astype("Int64").astype("category")
-    assert list(read(COLUMNS, color=classes).colors["class"]) == ["1", "1", "(missing)", "2"]
+    assert list(read(COLUMNS, color=classes).variables["class"].cells) == ["1", "1", None, "2"]
     with pytest.raises(InputError, match="4 objects, but 2 entries"):
         read(COLUMNS, color=[1, 2])
 
@@ -97,7 +104,7 @@ def test_neither_side_can_change_the_other(data):
     assert_array_equal(mine, data)
     mine[:] = weights[:] = color[:] = 9
     assert_array_equal(dataset.dissimilarities, pdist(NUMBERS))
-    assert (dataset.weights.max(), dataset.colors["color"].max()) == (1, 3)
+    assert (dataset.weights.max(), dataset.variables["color"].values.max()) == (1, 3)
     assert not dataset.dissimilarities.flags.writeable
     assert read(dataset) is dataset
 
@@ -105,7 +112,7 @@ def test_neither_side_can_change_the_other(data):
 def test_a_subset_takes_its_weights_and_colours_along():
     part = read(COLUMNS, weights=[1, 2, 3, 4, 5, 6]).subset([3, 0, 2])
     assert (part.labels, list(part.weights)) == (("di", "ann", "cy"), [3, 6, 2])
-    assert list(part.colors["species"]) == ["elm", "oak", "elm"]
+    assert list(part.variables["species"].cells) == ["elm", "oak", "elm"]
 
 
 def test_every_choice_on_the_menus_works():
@@ -126,17 +133,18 @@ def test_new_objects_are_scaled_like_the_old():
     scaled = (new[["height", "girth"]] - NUMBERS.mean(0)) / NUMBERS.std(0, ddof=1)
     dataset = read(COLUMNS, scale="standard")
     for data in (new, new.to_numpy()[:, ::-1]):
-        found = dataset.to_new(data)
+        found = read_newcomers(data, dataset.source, dataset.labels)
         assert_allclose(found.features, scaled)
         assert_allclose(found.between([0, 1], range(4)), cdist(scaled, zscore(NUMBERS, ddof=1)))
     with pytest.raises(InputError, match="3 features, but the old ones have 2"):
-        dataset.to_new(np.ones((2, 3)))
+        read_newcomers(np.ones((2, 3)), dataset.source, dataset.labels)
 
 
 def test_new_objects_as_a_block_of_pairs():
     dataset = read([[1, 0.5, 0.25], [0.5, 1, 0], [0.25, 0, 1]], labels=list("abc"))
     new = pd.DataFrame([[0, 0.5, 0.75]], columns=list("cba"))
-    assert dataset.to_new(new).between([0], [0, 1, 2]).tolist() == [[0.25, 0.5, 1]]
+    found = read_newcomers(new, dataset.source, dataset.labels)
+    assert found.between([0], [0, 1, 2]).tolist() == [[0.25, 0.5, 1]]
 
 
 def wide():
@@ -157,20 +165,20 @@ def wide():
 )
 def test_saving_is_exact_and_needs_no_pickle(make):
     before, file = make(), io.BytesIO()
-    facts, arrays = before.to_arrays()
+    facts, arrays = to_arrays(before)
     np.savez(file, **arrays)
     file.seek(0)
     facts = json.loads(json.dumps(facts, allow_nan=False))
-    after = Dataset.from_arrays(facts, np.load(file, allow_pickle=False))
+    after = from_arrays(facts, np.load(file, allow_pickle=False))
     assert (after.labels, after.color, after.notes) == (before.labels, before.color, before.notes)
     np.testing.assert_equal(
-        (after.dissimilarities, after.weights, after.colors),
-        (before.dissimilarities, before.weights, before.colors),
+        (after.dissimilarities, after.weights, cells_of(after)),
+        (before.dissimilarities, before.weights, cells_of(before)),
     )
     if not callable(before.metric):
         assert after.description == before.description
     with pytest.raises(InputError, match="damaged"):
-        Dataset.from_arrays(facts, {})
+        from_arrays(facts, {})
 
 
 def test_variables_go_by_label_or_else_by_position():

@@ -28,7 +28,9 @@ def test_the_class_is_a_colour_and_not_a_feature(name, column):
     dataset = read(getattr(datasets, name)())
     assert_array_equal(dataset.features, bunch.data)
     assert dataset.color == column
-    assert list(dataset.colors[column]) == [str(bunch.target_names[t]) for t in bunch.target]
+    assert list(dataset.variables[column].cells) == [
+        str(bunch.target_names[t]) for t in bunch.target
+    ]
 
 
 @pytest.mark.parametrize("surface", SURFACES)
