@@ -4,6 +4,7 @@ from mdswidget.compute.compiler import exact_kernel, flat_kernel, inlined, kerne
 from mdswidget.compute.memory import require_memory
 from mdswidget.compute.threads import (
     block_edges,
+    rest_helpers,
     row_blocks,
     run_all,
     serial_blas,
@@ -19,6 +20,7 @@ __all__ = [
     "inlined",
     "kernel",
     "require_memory",
+    "rest_helpers",
     "row_blocks",
     "run_all",
     "serial_blas",

@@ -95,6 +95,13 @@ def flat_kernel[F: Callable[..., Any]](function: F) -> F:
 class _Unoptimised(JITCodeLibrary):
     """Code that is only ever linked into a caller."""
 
+    def add_ir_module(self, module: Any) -> None:
+        # Their hot loops are vectorised by hand, and unrolling the rest only takes time.
+        for function in module.functions:
+            if not function.is_declaration and "alwaysinline" not in function.attributes:
+                function.attributes.add("optsize")
+        super().add_ir_module(module)
+
     def _optimize_functions(self, module: Any) -> None:
         pass
 

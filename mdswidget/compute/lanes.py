@@ -23,6 +23,8 @@ _BYTES = 64
 MOST_LANES = 16
 _INDEX = ir.IntType(32)
 _FAST = ("fast",)
+# Left to reassociate, LLVM turns x × (1 / √x) into a second, slow root.
+_IN_ORDER = ("contract", "nnan", "ninf", "nsz")
 
 
 def padded(count: Any) -> Any:
@@ -129,7 +131,8 @@ def _operation(typer: Callable[..., Any]) -> Callable[[Any], Callable[..., Any]]
 
 
 def _arithmetic(name: str, call: _Call) -> Any:
-    return getattr(call.builder, name)(call.lanes(0), call.lanes(1), flags=_FAST)
+    flags = _FAST if name == "fdiv" else _IN_ORDER
+    return getattr(call.builder, name)(call.lanes(0), call.lanes(1), flags=flags)
 
 
 def _lanes_among(first: Any, second: Any) -> _Lanes | None:
@@ -190,7 +193,7 @@ def store(call: _Call) -> None:
 def add_to(call: _Call) -> None:
     pointer = call.pointer(0)
     before = call.load(pointer, call.types[2].count)
-    call.store(call.builder.fadd(before, call.values[2], flags=_FAST), pointer)
+    call.store(call.builder.fadd(before, call.values[2], flags=_IN_ORDER), pointer)
 
 
 @_operation(lambda lanes: lanes.dtype)

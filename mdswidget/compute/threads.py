@@ -11,6 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cache, lru_cache
 from itertools import pairwise
+from time import monotonic
 from typing import Any
 
 import numpy as np
@@ -24,6 +25,8 @@ Span = tuple[int, int]
 # In pair visits of about 0.3 ns. Handing out less work than this costs more than it saves.
 _LEAST_BLOCK = 300_000
 _MOST_BLOCKS = 16
+_SECONDS_OF_REST = 0.1
+_resting = {"until": 0.0}
 
 
 @cache
@@ -67,8 +70,13 @@ def run_all[Item, Result](task: Callable[[Item], Result], items: Sequence[Item])
 
 def start_helpers(task: Callable[[], object], most: int) -> None:
     """Run a task on up to this many other cores, with no waiting for it to begin or end."""
-    for _ in range(min(most, _thread_count() - 1)):
+    for _ in range(min(most, _thread_count() - 1) if monotonic() > _resting["until"] else 0):
         _pool().submit(task)
+
+
+def rest_helpers() -> None:
+    """Start none for a while. One has kept others waiting, so the cores have other work."""
+    _resting["until"] = monotonic() + _SECONDS_OF_REST
 
 
 def _block_count(work: float) -> int:

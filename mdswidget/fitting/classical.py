@@ -7,7 +7,7 @@ import numpy as np
 
 from mdswidget.arrays import Floats
 from mdswidget.compute import require_memory, run_all
-from mdswidget.geometry.eigen import dense_eigenpairs, leading_eigenpairs, prefers_dense
+from mdswidget.geometry.eigen import dense_eigenpairs, leading_eigenpairs
 from mdswidget.geometry.pair_kernels import squared_product
 from mdswidget.geometry.pairs import WeightedPairs, power_of_two_above, rows_of
 
@@ -15,11 +15,18 @@ from mdswidget.geometry.pairs import WeightedPairs, power_of_two_above, rows_of
 _MOST_COVARIED = 200
 
 
+def _require_square(n: int, width: int) -> None:
+    require_memory(
+        40 * n * width,
+        f"Decomposing the whole matrix of {n:,} objects, which is needed for many axes or when "
+        "iteration does not converge,",
+        "Ask for fewer axes, or give a number of `landmarks`.",
+    )
+
+
 def inner_products(pairs: WeightedPairs, power: int = 2) -> Floats:
     """The double-centred matrix of −δ²/2, in multiples of `pairs.unit`."""
-    require_memory(
-        40 * pairs.n**2, f"Decomposing the matrix of {pairs.n:,} objects", "Ask for fewer axes."
-    )
+    _require_square(pairs.n, pairs.n)
     matrix = rows_of(pairs.values, pairs.n, np.arange(pairs.n))
     matrix /= pairs.unit
     matrix **= power
@@ -44,19 +51,18 @@ def times_squares(pairs: WeightedPairs, vectors: Floats) -> Floats:
 def _eigenpairs(
     pairs: WeightedPairs, k: int, tolerance: float, sign: int = 1
 ) -> tuple[Floats, Floats]:
-    if prefers_dense(pairs.n, k):
-        return dense_eigenpairs(sign * inner_products(pairs), k)
-
     def product(vectors: Floats) -> Floats:
         image = times_squares(pairs, vectors)
         return -0.5 * sign * (image - image.mean(axis=1, keepdims=True))
 
-    return leading_eigenpairs(product, pairs.n, k, tolerance)
+    return leading_eigenpairs(product, lambda: sign * inner_products(pairs), pairs.n, k, tolerance)
 
 
-def _map(values: Floats, vectors: Floats, unit: float) -> tuple[Floats, Floats]:
+def _map(
+    values: Floats, vectors: Floats, unit: float, noise: float = 1e-13
+) -> tuple[Floats, Floats]:
     """Coordinates and eigenvalues in the input's units. Axes with no variance are flat."""
-    values = np.where(np.abs(values) > 1e-13 * values[0], values, 0.0)
+    values = np.where(np.abs(values) > noise * values[0], values, 0.0)
     coordinates = vectors.T * (np.sqrt(np.maximum(values, 0)) * unit)
     with np.errstate(over="ignore"):
         return coordinates, values * unit * unit
@@ -83,10 +89,7 @@ def cailliez_constant(pairs: WeightedPairs) -> float:
     constant = 0.0
     for _ in range(50):
         matrix = -(squares + 2 * constant * plain)
-        if prefers_dense(pairs.n, 1):
-            vector = dense_eigenpairs(matrix, 1)[1][0]
-        else:
-            vector = leading_eigenpairs(matrix.__rmatmul__, pairs.n, 1, 1e-8)[1][0]
+        vector = leading_eigenpairs(matrix.__rmatmul__, matrix.copy, pairs.n, 1, 1e-8)[1][0]
         a, b = vector @ squares @ vector, vector @ plain @ vector
         if a + 2 * constant * b + constant**2 / 2 > -1e-12 * np.trace(squares):
             break
@@ -104,15 +107,23 @@ def principal_components(features: Any, k: int, tolerance: float = 1e-9) -> tupl
         features /= unit
         if width <= min(n, max(_MOST_COVARIED, 20 * k)):
             values, axes = dense_eigenpairs(features.T @ features, k)
+            if blurred := values[-1] < 1e-8 * values[0]:
+                # The covariances have lost half the digits, as they do beside one far outlier.
+                _, singular, axes = np.linalg.svd(np.linalg.qr(features, "r"))
+                values, axes = singular[:k] ** 2, axes[:k]
             scores = np.pad(features @ axes.T, [(0, 0), (0, k - len(axes))])
             values = np.pad(values, (0, k - len(axes)))
-            return _map(values, scores.T / np.sqrt(np.where(values > 0, values, 1))[:, None], unit)
+            vectors = scores.T / np.sqrt(np.where(values > 0, values, 1))[:, None]
+            return _map(values, vectors, unit, 1e-26 if blurred else 1e-13)
     else:
         features = features / unit
     product = _gram_product(features)
-    if prefers_dense(n, k):
-        return _map(*dense_eigenpairs(product(np.eye(n) - 1 / n), k), unit)
-    return _map(*leading_eigenpairs(product, n, k, tolerance), unit)
+
+    def matrix() -> Floats:
+        _require_square(n, n + width)
+        return product(np.eye(n) - 1 / n)
+
+    return _map(*leading_eigenpairs(product, matrix, n, k, tolerance), unit)
 
 
 def _gram_product(features: Any) -> Callable[[Floats], Floats]:

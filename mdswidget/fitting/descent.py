@@ -12,7 +12,15 @@ from typing import Any, NamedTuple, Protocol, Self
 import numpy as np
 
 from mdswidget.arrays import Floats, Ints
-from mdswidget.compute import flat_kernel, lanes, run_all, shares, start_helpers, subroutine
+from mdswidget.compute import (
+    flat_kernel,
+    lanes,
+    rest_helpers,
+    run_all,
+    shares,
+    start_helpers,
+    subroutine,
+)
 from mdswidget.fitting.constraints import Constraints
 from mdswidget.fitting.vectors import MAP, MAP_GRADIENT, combine
 from mdswidget.tasks import Update, Work
@@ -35,10 +43,11 @@ _TOLERANCE, _MOST_STEPS, _STATUS, _START, _STEPS, _STORED, _GAIN = range(7)
 _VALUE, _SLOPE, _LENGTH, _QUIET, _FAILURES, _VERDICT, _CURVATURES = range(7, 14)
 _SHARES = _CURVATURES + _SLOTS
 # Entries of `Descent.board`.
-_OPEN, _STAGE, _POSTED, _TAKEN, _FINISHED = range(5)
+_OPEN, _STAGE, _POSTED, _TAKEN, _FINISHED, _STALLED = range(6)
 _QUIET_STEPS = 3
 _HELPING = -1
-_MOST_IDLE_TURNS = 20_000_000
+# Turns of a waiting loop, of about a nanosecond each: for a helper, and for one that is helped.
+_MOST_IDLE_TURNS, _PATIENCE = 5_000_000, 1_000_000
 # In pair visits: some milliseconds, after which Python looks at the clock and for interrupts.
 _SLICE = 30e6
 
@@ -133,7 +142,7 @@ def _scratch(size: int, tolerance: float, most_steps: float) -> tuple[Floats, Fl
     progress = np.zeros(_SHARES + _SLOTS)
     progress[:_START] = tolerance, most_steps, CONVERGED
     vectors = lanes.aligned_zeros((_PAST + 2 * _SLOTS) * size).reshape(-1, size)
-    return vectors, progress, np.zeros(5, np.int64)
+    return vectors, progress, np.zeros(6, np.int64)
 
 
 @subroutine
@@ -237,6 +246,10 @@ def _take_blocks(objective: Objective, board: Ints, helping: bool) -> None:
                 return
         elif lanes.atomic_load(board, _FINISHED) == posted:
             return
+        else:
+            idle += 1
+            if idle > _PATIENCE + 2 * objective.cost / objective.blocks:
+                board[_OPEN], board[_STALLED] = 0, 1
 
 
 @subroutine
@@ -297,12 +310,14 @@ def descend_on_all_cores(
     if objective.blocks == 1:
         return descend(descent, objective, constraints, moves)
     try:
-        descent.board[_OPEN] = 1
+        descent.board[_OPEN], descent.board[_STALLED] = 1, 0
         helper = partial(descend, descent, objective, constraints, _HELPING)
         start_helpers(helper, objective.blocks - 1)
         return descend(descent, objective, constraints, moves)
     finally:
         descent.board[_OPEN] = 0
+        if descent.board[_STALLED]:
+            rest_helpers()
 
 
 def evaluate(objective: Objective, points: Floats) -> tuple[float, Floats]:

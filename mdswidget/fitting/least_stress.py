@@ -30,7 +30,10 @@ def least_stress(problem: Problem, warm: Floats | None) -> Work[tuple[Floats, Re
         return search.coordinates(first), Report(starts=1, reason=REASONS[EXACT])
 
     warm_up = not isinstance(problem.init, np.ndarray)
-    work = search.approach(starts.loosened(first, problem.subset)[None], warm_up)
+    # Ranks would pull in a far outlier that the classical map has in its place.
+    keeps_start = not problem.method.uses_ranks and search.pairs.short < 1e-4
+    first = starts.loosened(first, problem.subset)
+    work = search.approach(first[None], warm_up and not keeps_start)
     found = yield from staged(work, 0.1, 0.2 if thorough else 0.9)
     # The first start is always finished: a loose ranking may pass over it, and wrongly.
     finalists.insert(0, found.maps)

@@ -47,6 +47,8 @@ class Method:
     """How disparities follow from dissimilarities when stress is measured."""
     distance: Literal["direct", "geodesic", "conformal"] = "direct"
     reciprocal_weights: bool = False
+    bytes_a_pair: int = 1
+    """The most memory that a fit and its score take, besides the dissimilarities."""
     on_dissimilarities: str | None = None
     """For a method that needs features: the one that does the same with dissimilarities."""
     continues_from_map: bool = False

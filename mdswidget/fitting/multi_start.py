@@ -51,7 +51,7 @@ class MultiStart:
     def coordinates(self, points: Floats) -> Floats:
         """In the input's units. A model that is blind to size gets that of the data."""
         if self.model != "ratio":
-            points = starts.sized(points) * (2 * self.pairs.typical)
+            points = starts.sized(points) * (2 * self.pairs.typical * (1 - 1 / self.pairs.n) ** 0.5)
         return points.mT * self.pairs.unit
 
     def random_maps(self, count: int) -> Floats:
@@ -65,7 +65,7 @@ class MultiStart:
         close = np.abs(distances - self.pairs.values[sample - 1] / self.pairs.unit).max() < 1e-7
         if not close:
             return False
-        return score(self.pairs, points.T, "ratio").stress < 1e-7
+        return score(self.pairs, points.T, "ratio").stress < 1e-6 * self.pairs.short
 
     def approach(self, maps: Floats, warm_up: bool = True) -> Work[Minima]:
         """Descend far enough to tell which minimum each map is in."""

@@ -17,6 +17,7 @@ from mdswidget.tasks import Work, finish, in_waves
 
 _CANDIDATES = 24
 _BATCHES_A_SLICE = 8
+_FEW_ANCHORS, _TRIES_AMONG_FEW = 100, 4
 
 
 @kernel
@@ -38,25 +39,36 @@ class Placer:
     def __init__(self, problem: Problem, anchors: Floats) -> None:
         self.problem, self.anchors = problem, anchors
         self._places = problem.subset.places
-        self._place: Callable[[Floats], Floats] = self._among_neighbours
         if problem.method.has_eigenvalues:
             self._complete: WeightedPairs = finish(problem.completing())
-            self._place = self._by_projection
-            self._unit = self._complete.unit
-            n = len(anchors)
+            self._unit, n = self._complete.unit, len(anchors)
             self._mean_squares = times_squares(self._complete, np.full((1, n), 1 / n))[0]
-            self._projector = np.linalg.pinv((anchors - anchors.mean(axis=0)) / self._unit, 1e-7)
         elif problem.method.minimises_stress:
-            self._place = self._by_least_stress
             self._unit = problem.pairs.unit
             self._score = score(problem.pairs, anchors, problem.method.model, problem.settings.ties)
             self._points = np.ascontiguousarray(anchors.T / self._unit)
             self._candidates, reach = spread_candidates(self._points, _CANDIDATES)
             self._reach = reach.astype(problem.pairs.precision)
+            centred = self._points - self._points.mean(axis=1, keepdims=True)
+            self._mean_squares = (centred * centred).sum(axis=0)
+
+    @cached_property
+    def _projector(self) -> Floats:
+        return np.linalg.pinv((self.anchors - self.anchors.mean(axis=0)) / self._unit, 1e-7)
+
+    def _projected(self, squares: Floats) -> Floats:
+        """Gower's formula for adding a point, which holds however the map has been turned."""
+        offsets = self._projector @ self._mean_squares - squares @ self._projector.T
+        return self.anchors.mean(axis=0) / self._unit + offsets / 2
 
     def place(self, block: Floats) -> Floats:
         """Positions for the rows of a block, which may have NaN for missing pairs."""
-        placed = self._place(block)
+        if self.problem.method.has_eigenvalues:
+            placed = self._by_projection(block)
+        elif self.problem.method.minimises_stress:
+            placed = self._by_least_stress(block)
+        else:
+            placed = self._among_neighbours(block)
         # An object identical to a fitted one is that one.
         copies = np.flatnonzero(np.fmin.reduce(block, axis=1) == 0)
         placed[copies] = self.anchors[np.nanargmin(block[copies], axis=1)]
@@ -99,7 +111,6 @@ class Placer:
         return paths
 
     def _by_projection(self, block: Floats) -> Floats:
-        """Gower's formula for adding a point, which holds however the map has been turned."""
         if self.problem.method.uses_graph:
             block = self.through_neighbours(block)
         else:
@@ -108,8 +119,7 @@ class Placer:
                 block = np.where(missing, self.through_neighbours(block), block)
         block /= self._unit
         block *= block
-        offsets = self._projector @ self._mean_squares - block @ self._projector.T
-        return self.anchors.mean(axis=0) + offsets * (self._unit / 2)
+        return self._projected(block) * self._unit
 
     def _by_least_stress(self, block: Floats) -> Floats:
         pairs, weights = self.problem.pairs, None
@@ -122,10 +132,18 @@ class Placer:
         targets = np.empty(block.shape, pairs.precision)
         np.multiply(self._score.curve.predict(block), factor, out=targets, casting="same_kind")
         lone = LoneStress.of(self._points, targets, weights)
-        first = self._candidates[lone.costs(self._reach).argmin(axis=1)]
+        ranking = lone.costs(self._reach).argsort(axis=1)
+        tries = _TRIES_AMONG_FEW if len(self.anchors) <= _FEW_ANCHORS else 1
         # Off the anchor that it stands on, where the gradient would be undefined.
+        starts = list(self._candidates[ranking.T[:tries]] + 1e-4)
+        if tries > 1 or self._score.stress < 0.1:
+            # The best place may lie outside the map, where there is no candidate.
+            if weights is not None:
+                targets = np.where(weights > 0, targets, self._reach[ranking[:, 0]])
+            starts.append(self._projected(targets * targets))
         limits = (1e-4, 12) if self.problem.has_landmarks else (1e-10, 200)
-        return lone.descend(first + 1e-4, *limits)[0] * self._unit
+        places, values = zip(*(lone.descend(start, *limits) for start in starts), strict=True)
+        return np.array(places)[np.argmin(values, axis=0), np.arange(len(block))] * self._unit
 
     def _among_neighbours(self, block: Floats) -> Floats:
         indices, lengths = least_entries(block, self._places, min(3, len(self.anchors)))

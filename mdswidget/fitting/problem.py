@@ -19,9 +19,6 @@ from mdswidget.geometry.neighbours import Graph
 from mdswidget.geometry.pairs import WeightedPairs
 from mdswidget.tasks import Update, Work, finish
 
-# Bytes a pair: the dissimilarity, and the working copies and rankings of the costliest stage.
-_BYTES_A_PAIR = 16
-
 
 class Problem:
     """Cheap to make: whatever takes time is computed when first asked for.
@@ -42,20 +39,33 @@ class Problem:
         self.init = init
         self.k: int = settings.n_components or 0
         self.n_neighbors: int = settings.n_neighbors or 0
-        if subset is None or subset.key != FittedSubset.key_of(settings):
-            n = settings.landmarks or dataset.n
-            require_memory(
-                _BYTES_A_PAIR * pair_count(n),
-                f"Fitting all pairs of {n:,} objects",
-                "Give a number of `landmarks`, such as 2000, or fewer objects.",
-            )
-            subset = FittedSubset(dataset, settings)
+        if subset is not None and subset.key != FittedSubset.key_of(settings):
+            subset = None
+        self._require_memory(subset)
+        subset = subset or FittedSubset(dataset, settings)
+        subset.admitted.add(self.method.name)
         self.subset = subset
         self.rows: Ints = subset.rows
         """The objects that are fitted. The others are placed on their map."""
         self._pairs: WeightedPairs | None = None
         self.added_constant = 0.0
         """Cailliez's, known once the pairs are."""
+
+    def _require_memory(self, subset: FittedSubset | None) -> None:
+        """For the costliest stage of this method, less the pairs if they are there already."""
+        dataset, settings = self.dataset, self.settings
+        n = settings.landmarks or dataset.n
+        if subset is not None and self.method.name in subset.admitted:
+            return
+        whole = n == dataset.n and not settings.omitted_points
+        measured = (whole and dataset.features is None) or (subset and "direct" in vars(subset))
+        weighted = not dataset.complete or dataset.weights is not None or settings.omitted_pairs
+        size = self.method.bytes_a_pair + 8 * (not measured) + 20 * bool(weighted)
+        require_memory(
+            size * pair_count(n),
+            f"{self.method.title} on all pairs of {n:,} objects",
+            "Give a number of `landmarks`, such as 2000, or fewer objects.",
+        )
 
     def changed(self, **changes: Any) -> Problem:
         """The same data under other settings, sharing whatever those leave as it is."""

@@ -1,12 +1,9 @@
-"""Everything that decides a fit besides the data, and the checks on it."""
+"""Everything that decides a fit besides the data, and the limits that the data set on it."""
 
 from dataclasses import dataclass, replace
-from math import inf
-from numbers import Integral, Real
-from typing import Any
 
 from mdswidget.data import Dataset
-from mdswidget.errors import InputError, check_choice
+from mdswidget.errors import InputError, whole_number
 from mdswidget.fitting.method import method_named
 
 MOST_EXACT = 10_000
@@ -14,8 +11,6 @@ MOST_EXACT = 10_000
 DEFAULT_LANDMARKS = 2_000
 MOST_OBJECTS = 65_535
 """Among which all pairs are formed, memory permitting."""
-MOST_FOR_TSNE = 10_000
-MOST_STARTS = 10_000
 
 
 @dataclass(frozen=True)
@@ -37,34 +32,18 @@ class Settings:
     omitted_pairs: frozenset[tuple[int, int]] = frozenset()
 
 
-def whole_number(name: str, value: Any, least: int, most: float, why: str = "") -> int:
-    if isinstance(value, bool) or not isinstance(value, Integral):
-        raise InputError(f"{name} must be a whole number, not {value!r}.")
-    if not least <= int(value) <= most:
-        span = f"at least {least}" if most == inf else f"from {least} to {most:,}"
-        raise InputError(f"{name} must be {span}{why}, not {value}.")
-    return int(value)
-
-
-def _positive(name: str, value: Any) -> float:
-    if isinstance(value, bool) or not isinstance(value, Real) or not 0 < float(value) < inf:
-        raise InputError(f"{name} must be a positive number, not {value!r}.")
-    return float(value)
-
-
 def _landmarks(landmarks: int | None, dataset: Dataset) -> int | None:
     if landmarks is None:
         many = dataset.features is not None and dataset.n > MOST_EXACT
         return DEFAULT_LANDMARKS if many else None
-    return min(whole_number("landmarks", landmarks, 3, inf), dataset.n)
+    return min(landmarks, dataset.n)
 
 
 def checked(settings: Settings, dataset: Dataset) -> Settings:
-    """The settings with their defaults filled in, or an `InputError`."""
+    """The settings with their defaults filled in, or an `InputError` if the data rule one out."""
     method = method_named(settings.method)
     if refusal := method.refusal(dataset):
         raise InputError(refusal)
-    check_choice("ties", settings.ties, ("primary", "secondary"))
     landmarks = _landmarks(settings.landmarks, dataset)
     n = min(dataset.n - len(settings.omitted_points), landmarks or dataset.n)
     if n < 2:
@@ -74,8 +53,6 @@ def checked(settings: Settings, dataset: Dataset) -> Settings:
             f"All pairs of {n:,} objects are too many; the limit is {MOST_OBJECTS:,}. "
             "Give a number of `landmarks`, such as 2000."
         )
-    if not isinstance(settings.cailliez, bool):
-        raise InputError(f"cailliez must be True or False, not {settings.cailliez!r}.")
     why = f" for {n:,} objects"
 
     def below_n(name: str, default: int) -> int:
@@ -84,18 +61,14 @@ def checked(settings: Settings, dataset: Dataset) -> Settings:
 
     perplexity = min(30.0, max(1.0, (n - 1) // 3))
     if settings.perplexity is not None:
-        perplexity = _positive("perplexity", settings.perplexity)
+        perplexity = settings.perplexity
         if not 1 <= perplexity <= n - 1:
             raise InputError(f"perplexity must be from 1 to {n - 1:,}{why}, not {perplexity:g}.")
-    n_init = settings.n_init
     return replace(
         settings,
         method=method.name,
         n_components=below_n("n_components", 2),
         n_neighbors=below_n("n_neighbors", min(10, max(2, n // 4))),
-        radius=None if settings.radius is None else _positive("radius", settings.radius),
         perplexity=float(perplexity),
-        n_init=None if n_init is None else whole_number("n_init", n_init, 1, MOST_STARTS),
-        random_state=whole_number("random_state", settings.random_state, 0, inf),
         landmarks=landmarks,
     )

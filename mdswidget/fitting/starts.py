@@ -10,6 +10,7 @@ from mdswidget.fitting.classical import classical, principal_components
 from mdswidget.fitting.problem import Problem
 from mdswidget.fitting.subset import FittedSubset
 from mdswidget.geometry.alignment import with_fixed_signs
+from mdswidget.geometry.eigen import ROUGH
 from mdswidget.geometry.pairs import power_of_two_above
 from mdswidget.tasks import Work
 
@@ -42,8 +43,9 @@ def random_maps(random: np.random.Generator, count: int, k: int, places: Ints) -
 def loosened(points: Floats, subset: FittedSubset) -> Floats:
     """With a little noise: no gradient leads out of a flat axis or parts coincident points."""
     noise = np.random.default_rng(0).standard_normal(points.shape).take(subset.places, axis=1)
-    flat = np.ptp(points, axis=1, keepdims=True) < 1e-6
-    return points + noise * np.where(flat, 1e-2, 1e-5)
+    short = power_of_two_above(subset.direct.short) / 2
+    flat = np.ptp(points, axis=1, keepdims=True) < 1e-5 * short
+    return points + noise * np.where(flat, 0.1 * short, 1e-4 * short)
 
 
 def kicked(random: np.random.Generator, parents: Floats, count: int, places: Ints) -> Floats:
@@ -73,5 +75,5 @@ def first_start(problem: Problem) -> Work[Floats]:
     if problem.by_components:
         coordinates = principal_components(subset.dataset.features, problem.k)[0]
     else:
-        coordinates = classical((yield from subset.filling()), problem.k, 1e-5)[0]
+        coordinates = classical((yield from subset.filling()), problem.k, ROUGH)[0]
     return np.ascontiguousarray(with_fixed_signs(coordinates).T) / subset.direct.unit

@@ -152,49 +152,65 @@ class Stress(NamedTuple):
 
     @subroutine
     def sweep(self, stage: int, block: int) -> None:
+        # Copies for constant arguments, whose inner loops are free of the other cases.
+        tallying = self.model.tallies(stage)
+        if self.k > 2:
+            self._sweep(block, self.k, tallying)
+        elif tallying:
+            self._sweep(block, 2, True)
+        else:
+            self._sweep(block, 2, False)
+
+    @inlined
+    def _sweep(self, block: int, k: int, tallying: bool) -> None:
         n, width, points, forces, model = self.n, self.width, self.points, self.forces, self.model
         step, size, zero = lanes.count(points), len(points), lanes.full(points, 0)
-        # Each point's force as the second of its pairs, as the first, and a row's sums under way.
+        # Each point's force as the second of its pairs, and as the first. The third part has 1
+        # for each point after the row's own, and beyond the plane the row's sums under way.
         seconds, firsts, running = 3 * block * size, (3 * block + 1) * size, (3 * block + 2) * size
-        tallying, stretch = model.tallies(stage), 1 / self.sums[self.blocks, _EXPLAINED]
+        stretch = 1 / self.sums[self.blocks, _EXPLAINED] if model.tallies(1) else 1.0
         for at in range(seconds, running, step):
             lanes.store(forces, at, zero)
+        for j in range(0, width, step):
+            lanes.store(forces, running + j, lanes.keep(zero + 1, -j, n))
         raw = cross = squares = 0.0
         some_raw = some_cross = some_squares = zero
         last = self.edges[block + 1] - 1
         for i in range(self.edges[block], last + 1):
             row = MOST_LANES + (i * (2 * n - i - 3) >> 1) - 1
             x, y, sum_x, sum_y = lanes.one(points, i), lanes.one(points, width + i), zero, zero
-            for j in range((i + 1) & -step, n, step):
+            begin = (i + 1) & -step
+            lanes.store(forces, running + begin, lanes.keep(zero + 1, i + 1 - begin, n - 1 - i))
+            for j in range(begin, n, step):
                 dx, dy = x - lanes.load(points, j), y - lanes.load(points, width + j)
                 square = dx * dx + (dy * dy + TINY)
-                for axis in range(2, self.k):
+                for axis in range(2, k):
                     dz = lanes.one(points, axis * width + i) - lanes.load(points, axis * width + j)
                     square += dz * dz
                 inverse = 1 / lanes.sqrt(square)
                 d = square * inverse
-                w = lanes.load(self.weights, row + j) if len(self.weights) else zero + 1
-                w = lanes.keep(w, i + 1 - j, n - 1 - i)
+                w = lanes.load(forces, running + j)
+                if len(self.weights):
+                    w *= lanes.load(self.weights, row + j)
                 some_squares += w * square
                 if tallying:
                     some_raw += w * d
                     some_cross += model.tally(block, row + j, d, w)
                     continue
-                error = d - stretch * model.disparities(row + j, d)
-                pull = w * error
-                some_raw += pull * error
-                pull *= inverse
+                strain = 1 - stretch * model.disparities(row + j, d) * inverse
+                pull = w * strain
+                some_raw += pull * square * strain
                 sum_x += pull * dx
                 sum_y += pull * dy
                 lanes.add_to(forces, seconds + j, pull * dx)
                 lanes.add_to(forces, seconds + width + j, pull * dy)
-                for axis in range(2, self.k):
+                for axis in range(2, k):
                     at = axis * width
                     force = pull * (lanes.one(points, at + i) - lanes.load(points, at + j))
                     lanes.add_to(forces, seconds + at + j, force)
                     lanes.add_to(forces, running + at, force)
             forces[firsts + i], forces[firsts + width + i] = lanes.total(sum_x), lanes.total(sum_y)
-            for axis in range(2, self.k):
+            for axis in range(2, k):
                 at = axis * width
                 forces[firsts + at + i] = lanes.total(lanes.load(forces, running + at))
                 lanes.store(forces, running + at, zero)

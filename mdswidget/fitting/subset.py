@@ -11,6 +11,7 @@ from mdswidget.fitting.settings import Settings
 from mdswidget.geometry.geodesics import geodesics
 from mdswidget.geometry.neighbours import Graph, least_connecting_k, nearest
 from mdswidget.geometry.pairs import WeightedPairs, rows_of
+from mdswidget.geometry.sampling import covering_sample
 from mdswidget.tasks import Update, Work, finish, relayed
 
 # Missing pairs are filled from a graph of at most about this many observed ones, the shortest.
@@ -42,7 +43,9 @@ class FittedSubset:
         self.whole = whole
         self.key = self.key_of(settings)
         self.shuffled: Ints | None = None
-        """With landmarks: all objects that are not left out, at random, the landmarks first."""
+        """With landmarks: all objects that are not left out, in random order."""
+        self.stands_for: Floats | None = None
+        """With landmarks: how many objects each stands for. Remote ones stand for few."""
         kept = np.ones(whole.n, bool)
         kept[list(settings.omitted_points)] = False
         self.rows = np.flatnonzero(kept)
@@ -50,11 +53,13 @@ class FittedSubset:
             order = np.arange(whole.n) if whole.features is None else order_of_rows(whole)
             order = np.random.default_rng(settings.random_state).permutation(order)
             self.shuffled = order[kept[order]]
-            self.rows = np.sort(self.shuffled[: settings.landmarks])
+            self.rows, self.stands_for = covering_sample(whole, self.shuffled, settings.landmarks)
         self.n = len(self.rows)
         self.dataset = whole if self.n == whole.n else whole.subset(self.rows)
         self._omitted = self.positions_of(settings.omitted_pairs)
         self._nearest: tuple[Ints, Floats] = np.empty((self.n, 0), int), np.empty((self.n, 0))
+        self.admitted: set[str] = set()
+        """The methods for which there was found to be memory."""
         self._filled: WeightedPairs | None = None
         if settings.omitted_points or settings.omitted_pairs:
             self._check_what_is_left()
@@ -113,7 +118,7 @@ class FittedSubset:
         return np.argsort(np.argsort(totals, kind="stable"))
 
     def block(self, rows: Ints) -> Floats:
-        """These subset' dissimilarities to all the others, NaN where unobserved."""
+        """These objects' dissimilarities to all the others, NaN where unobserved."""
         block = self.dataset.between(rows, np.arange(self.n))
         if self.weights is not None:
             block[rows_of(self.weights, self.n, rows) == 0] = np.nan

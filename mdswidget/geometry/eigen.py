@@ -3,27 +3,50 @@
 from collections.abc import Callable
 
 import numpy as np
+from scipy.linalg.lapack import dsyevr
 
 from mdswidget.arrays import Floats
 
+ROUGH = 1e-3
+_MOST_DENSE = 180
 _MOST_BLOCKS = 24
-_MOST_RESTARTS = 12
-
-
-def prefers_dense(n: int, k: int) -> bool:
-    """Whether a full decomposition is quicker than iterating."""
-    return n <= max(80, 2 * _MOST_BLOCKS * (k + 1))
+_MOST_RESTARTS = 24
 
 
 def dense_eigenpairs(matrix: Floats, k: int) -> tuple[Floats, Floats]:
+    """The k largest eigenvalues, and their vectors as rows."""
+    n = len(matrix)
+    if n > 3 * k:
+        # LAPACK itself: SciPy's checks take as long as decomposing a small matrix.
+        values, vectors, found, _, failed = dsyevr(matrix.T, range="I", il=n - k + 1, iu=n)
+        if found == k and not failed:
+            return values[:k][::-1], vectors.T[::-1]
     values, vectors = np.linalg.eigh(matrix)
     return values[::-1][:k], vectors.T[::-1][:k]
 
 
 def leading_eigenpairs(
-    product: Callable[[Floats], Floats], n: int, k: int, tolerance: float = 1e-10
+    product: Callable[[Floats], Floats],
+    matrix: Callable[[], Floats],
+    n: int,
+    k: int,
+    tolerance: float,
 ) -> tuple[Floats, Floats]:
-    """Block Lanczos. Vectors are rows, for `product` too.
+    """By iterating on `product`; from the whole `matrix` if it is small or that does not converge.
+
+    A tolerance as loose as `ROUGH` asks only for a start, and takes what the iteration has reached.
+    """
+    if n > max(_MOST_DENSE, 2 * _MOST_BLOCKS * (k + 1)):
+        values, vectors, converged = _block_lanczos(product, n, k, tolerance)
+        if converged or tolerance >= ROUGH:
+            return values, vectors
+    return dense_eigenpairs(matrix(), k)
+
+
+def _block_lanczos(
+    product: Callable[[Floats], Floats], n: int, k: int, tolerance: float
+) -> tuple[Floats, Floats, bool]:
+    """Vectors are rows, for `product` too.
 
     SciPy's eigsh follows one vector, and so can miss the second copy of a repeated eigenvalue,
     which every circle and square grid has. A block also reads the pairs once for all its vectors.
@@ -46,11 +69,11 @@ def leading_eigenpairs(
         residuals = weights[:size] @ images[:filled] - values[:size, None] * vectors
         errors = np.linalg.norm(residuals, axis=1)
         if errors[:k].max() <= tolerance * np.abs(values).max():
-            break
+            return values[:k], vectors[:k], True
         # The residuals span the next block; noise stands in for those that have vanished.
         block = residuals + 1e-3 * tolerance * errors.max() * random.standard_normal((size, n))
         if filled == len(basis):
             kept = weights[: filled // 2 // size * size]
             basis[: len(kept)], images[: len(kept)] = kept @ basis, kept @ images
             filled = len(kept)
-    return values[:k], vectors[:k]
+    return values[:k], vectors[:k], False

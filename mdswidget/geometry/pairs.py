@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mdswidget.arrays import Floats, Ints, frozen, pair_count, pair_members, pieces, row_starts
-from mdswidget.compute import row_blocks, run_all, spans
+from mdswidget.compute import require_memory, row_blocks, run_all, spans
 from mdswidget.compute.lanes import with_margins, within_margins
 from mdswidget.geometry.bins import Bins
 from mdswidget.geometry.pair_kernels import distance_pass, gather_rows
@@ -71,12 +71,17 @@ class WeightedPairs:
         return np.sort(np.append(sample[sample > 0], self.extent[1]))
 
     @cached_property
+    def short(self) -> float:
+        """A value that one pair in fifty is below, in multiples of `unit`: the scale of detail."""
+        return float(self._sample[len(self._sample) // 50]) / self.unit
+
+    @cached_property
     def precision(self) -> Any:
         """Of a descent. float32 is thrice as fast, but blurs values far below the greatest."""
         if self.n <= _MOST_IN_DOUBLE:
             return np.float64
-        low, high = self._sample[[len(self._sample) // 50, -1]]
-        return np.float32 if 1e-3 * high < low < 0.99 * high else np.float64
+        fits = 1e-3 < self.short * self.unit / self.extent[1] < 0.99
+        return np.float32 if fits else np.float64
 
     @cached_property
     def starts(self) -> Ints:
@@ -138,9 +143,14 @@ class WeightedPairs:
             sums[i:] += values[begin:end]
         return sums
 
+    def _room(self, dtype: Any) -> Floats:
+        size = self.count * np.dtype(dtype).itemsize
+        require_memory(size, f"A copy of the pairs of {self.n:,} objects", "Give `landmarks`.")
+        return with_margins(self.count, dtype)
+
     def converted(self, values: Floats, factor: float) -> Floats:
         """Scaled, in the precision of the descent, and with margins."""
-        whole = with_margins(self.count, self.precision)
+        whole = self._room(self.precision)
         copy = within_margins(whole)
 
         def convert(span: tuple[int, int]) -> None:
@@ -242,7 +252,7 @@ class WeightedPairs:
         # Among this many pairs float32's rounding averages out, and 10,000 objects fit in 1 GB.
         single = self.n > 5000 and 1e-6 < self.unit < 1e9 and self.weights is None
         single = single and self.precision is np.float32
-        whole = with_margins(self.count, np.float32 if single else float)
+        whole = self._room(np.float32 if single else float)
         weights = within_margins(whole)
         np.maximum(self.values, max(floor, 1e-9 * self.extent[1]), out=weights, casting="same_kind")
         np.divide(1.0 if self.weights is None else self.weights, weights, out=weights)

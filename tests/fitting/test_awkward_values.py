@@ -175,3 +175,24 @@ def test_a_solution_cannot_be_changed():
         fitted.coordinates[0] = 0
     with pytest.raises(AttributeError):
         fitted.coordinates = None
+
+
+@pytest.mark.parametrize("method", ["metric", "interval", "sammon"])
+@pytest.mark.parametrize(("n", "far"), [(30, 1e9), (210, 1e6), (400, 1e4), (400, 1e9)])
+@pytest.mark.parametrize("as_pairs", [False, True])
+def test_a_far_outlier_does_not_blur_the_rest(method, n, far, as_pairs):
+    bulk = np.random.default_rng(n).random((n, 2))
+    points = np.vstack([bulk, [far, 0]])
+    fitted = mds.fit(pdist(points) if as_pairs else points, method, n_init=3)
+    assert procrustes(fitted.coordinates[:n], bulk)[2] < 1e-6
+
+
+def test_a_large_constant_does_not_blur_an_interval_fit():
+    points = np.random.default_rng(0).random((300, 2))
+    assert procrustes(mds.fit(pdist(points) + 1e7, "interval").coordinates, points)[2] < 1e-6
+
+
+def test_principal_components_keep_a_minor_axis_beside_a_far_outlier():
+    bulk = np.random.default_rng(0).random((50, 2))
+    fitted = mds.fit(np.vstack([bulk, [1e9, 1e9]]), "pca")
+    assert procrustes(fitted.coordinates[:50], bulk)[2] < 1e-9

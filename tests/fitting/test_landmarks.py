@@ -5,6 +5,7 @@ from scipy.spatial.distance import pdist
 
 import mdswidget as mds
 from benchmarks import samples, scorer
+from mdswidget.api import prepare
 from mdswidget.compute import memory
 
 
@@ -60,7 +61,39 @@ def test_pca_of_a_large_table_is_exact():
 
 def test_what_cannot_fit_is_refused_with_its_size(monkeypatch):
     monkeypatch.setattr(memory, "_available", lambda: 2e9)
-    with pytest.raises(mds.InputError, match=r"7\.2 GB.*landmarks"):
+    with pytest.raises(mds.InputError, match=r"5\.8 GB.*landmarks"):
         mds.fit(samples.roll(30_000), landmarks=30_000)
     with pytest.raises(mds.InputError, match="10,000 objects"):
         mds.fit(samples.roll(30_000), "tsne")
+
+
+def with_rare_groups(seed, n=12_000):
+    random = np.random.default_rng(seed)
+    features = random.standard_normal((n, 6)) * [3, 2, 1.5, 1, 1, 0.5]
+    features[:12, 5] += 40
+    features[12:15, 4] -= 60
+    return features
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_landmarks_cover_rare_distant_groups(seed):
+    subset = prepare(with_rare_groups(seed), landmarks=500, random_state=seed).subset
+    assert len(set(subset.rows)) == 500
+    assert set(range(15)) <= set(subset.rows)
+    assert subset.stands_for.sum() == pytest.approx(12_000)
+    assert subset.stands_for[:15].sum() == pytest.approx(15, rel=0.5)
+
+
+def test_more_remote_objects_than_room_leave_no_group_out():
+    features = with_rare_groups(0)
+    features[100:180, 3] += 100 * np.repeat(np.arange(1, 9), 10)
+    rows = prepare(features, landmarks=200).rows
+    assert set(rows[(rows >= 100) & (rows < 180)] // 10) == set(range(10, 18))
+    assert rows[0] < 12
+
+
+@pytest.mark.parametrize("method", ["isomap", "metric"])
+def test_a_rare_group_is_drawn_outside_the_bulk(method):
+    coordinates = mds.fit(with_rare_groups(1), method, landmarks=500, n_init=1).coordinates
+    radii = np.linalg.norm(coordinates - np.median(coordinates, axis=0), axis=1)
+    assert radii[:12].min() > radii[15:].max()

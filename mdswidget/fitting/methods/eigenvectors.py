@@ -42,6 +42,7 @@ _isomap = partial(
     find_map=_leading_axes,
     options=frozenset({"n_neighbors", "radius", "cut_edges"}),
     detail=_graph_detail,
+    bytes_a_pair=9,
 )
 
 DEFINED = (

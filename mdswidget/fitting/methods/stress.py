@@ -13,6 +13,7 @@ _by_stress = partial(
     objective=lambda p: stress_objective(p.pairs, p.k, p.method.model, p.settings.ties),
     minimises_stress=True,
     options=_STARTS,
+    bytes_a_pair=5,
 )
 
 DEFINED = (
@@ -23,9 +24,14 @@ DEFINED = (
         position=20,
         aliases=("nmds", "non-metric"),
         model="ordinal",
+        bytes_a_pair=9,
         options=_STARTS | {"ties"},
         detail=lambda problem: f"{problem.settings.ties} ties",
     ),
-    _by_stress(name="interval", title="Interval MDS", position=30, model="interval"),
-    _by_stress(name="sammon", title="Sammon mapping", position=40, reciprocal_weights=True),
+    _by_stress(
+        name="interval", title="Interval MDS", position=30, model="interval", bytes_a_pair=7
+    ),
+    _by_stress(
+        name="sammon", title="Sammon mapping", position=40, reciprocal_weights=True, bytes_a_pair=13
+    ),
 )

@@ -135,19 +135,26 @@ class Divergence(NamedTuple):
 
     @subroutine
     def sweep(self, stage: int, block: int) -> None:
-        self._repel(block)
-        for i in range(block * self.n // self.blocks, (block + 1) * self.n // self.blocks):
-            self._attract(i)
+        if self.k > 2:
+            self._sweep(block, self.k)
+        else:
+            self._sweep(block, 2)
 
-    @subroutine
-    def _attract(self, i: int) -> None:
+    @inlined
+    def _sweep(self, block: int, k: int) -> None:
+        self._repel(block, k)
+        for i in range(block * self.n // self.blocks, (block + 1) * self.n // self.blocks):
+            self._attract(i, (k + 1) >> 1)
+
+    @inlined
+    def _attract(self, i: int, count: int) -> None:
         """Σp·q·(own − other) over the neighbours, for q = 1 / (1 + d²)."""
         planes, zero = self.planes, lanes.full(self.p, 0)
-        for plane in range(len(planes)):
+        for plane in range(count):
             energy = sum_x = sum_y = zero
             for at in range(self.begins[i], self.begins[i + 1], lanes.count(self.p)):
                 inverse, dx, dy = zero + 1, zero, zero
-                for other in range(len(planes)):
+                for other in range(count):
                     x, y = lanes.look_up(planes[other], self.neighbours, at)
                     x, y = planes[other, i, 0] - x, planes[other, i, 1] - y
                     inverse += x * x + y * y
@@ -162,8 +169,8 @@ class Divergence(NamedTuple):
             self.pulls[2 * plane * self.width + i] = lanes.total(sum_x)
             self.pulls[(2 * plane + 1) * self.width + i] = lanes.total(sum_y)
 
-    @subroutine
-    def _repel(self, block: int) -> None:
+    @inlined
+    def _repel(self, block: int, k: int) -> None:
         """Σq²·(own − other) over all pairs in a block."""
         n, width, points, pushes = self.n, self.width, self.points, self.pushes
         step, size, zero = lanes.count(points), len(points), lanes.full(points, 0)
@@ -176,7 +183,7 @@ class Divergence(NamedTuple):
             for j in range((i + 1) & -step, n, step):
                 dx, dy = x - lanes.load(points, j), y - lanes.load(points, width + j)
                 inverse = dx * dx + (dy * dy + 1)
-                for axis in range(2, self.k):
+                for axis in range(2, k):
                     dz = lanes.one(points, axis * width + i) - lanes.load(points, axis * width + j)
                     inverse += dz * dz
                 q = lanes.keep(1 / inverse, i + 1 - j, n - 1 - i)
@@ -186,14 +193,14 @@ class Divergence(NamedTuple):
                 sum_y += q * dy
                 lanes.add_to(pushes, seconds + j, q * dx)
                 lanes.add_to(pushes, seconds + width + j, q * dy)
-                for axis in range(2, self.k):
+                for axis in range(2, k):
                     at = axis * width
                     push = q * (lanes.one(points, at + i) - lanes.load(points, at + j))
                     lanes.add_to(pushes, seconds + at + j, push)
                     lanes.add_to(pushes, running + at, push)
             self.energies[1, i] = lanes.total(total)
             pushes[firsts + i], pushes[firsts + width + i] = lanes.total(sum_x), lanes.total(sum_y)
-            for axis in range(2, self.k):
+            for axis in range(2, k):
                 at = axis * width
                 pushes[firsts + at + i] = lanes.total(lanes.load(pushes, running + at))
                 lanes.store(pushes, running + at, zero)
