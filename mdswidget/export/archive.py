@@ -47,9 +47,7 @@ def is_saved_map(path: Any) -> bool:
 
 
 @contextmanager
-def replacing(
-    path: FilePath, is_ours: Callable[[Path], bool] = lambda path: True, kind: str = "a saved map"
-) -> Iterator[IO[bytes]]:
+def replacing(path: FilePath, is_ours: Callable[[Path], bool], kind: str) -> Iterator[IO[bytes]]:
     """A file that takes the place of `path` only once it is written whole.
 
     A file that is there already must be empty, or of the same `kind` as `is_ours` tells.

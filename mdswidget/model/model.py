@@ -97,6 +97,10 @@ class Model(HasTraits):
     Fits wait until they are needed: reading `stress`, `solution` or `state` finishes them.
     """
 
+    def _pause(self, on: Any) -> None:
+        if bool(on) != self.live.paused:
+            self.live.pause(bool(on))
+
     def _select(self, rows: Ints) -> None:
         self.live.selected = rows
 
@@ -131,7 +135,7 @@ class Model(HasTraits):
     stress = Derived(_exact_stress, help="Kruskal's stress 1 of the map, once it has settled.")
     paused = Derived(
         lambda self: self.live.paused,
-        lambda self, on: self.live.pause(bool(on)),
+        _pause,
         "Whether the descent is stopped, so that only a held point moves.",
     )
     selected = _objects(lambda live: live.selected, _select, "The selected objects.")

@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
+from functools import wraps
 from typing import TYPE_CHECKING, Any
 
 from ipywidgets import VBox
 
-from mdswidget.export.archive import FilePath, replacing
-from mdswidget.export.page import SECONDS, Page, web_page
+from mdswidget.export.archive import FilePath
+from mdswidget.export.page import SECONDS, Page, web_page, write_page
 from mdswidget.export.saving import save_map
 from mdswidget.export.script import to_python
 from mdswidget.export.stills import map_figure
 from mdswidget.fitting import Problem
 from mdswidget.model import Model
+from mdswidget.solution import Solution
 from mdswidget.widget import notebook_output
 from mdswidget.widget.controls import Controls
 from mdswidget.widget.download_menu import DownloadMenu
@@ -90,8 +92,7 @@ class Explorer(Model, VBox):
         """
         if path is None:
             return web_page(self, seconds)
-        with replacing(path) as file:
-            file.write(web_page(self, seconds).encode())
+        write_page(self, path, seconds)
         return None
 
     def to_python(self) -> str:
@@ -102,9 +103,13 @@ class Explorer(Model, VBox):
         """
         return to_python(self)
 
-    def plot(self, **options: Any) -> Figure:
-        """`Solution.plot`, with the colours, view and overlays that are on screen."""
-        return map_figure(self, **options)
+    @wraps(Solution.plot, assigned=())
+    def plot(self, kind: str = "map", **options: Any) -> Figure:
+        """`Solution.plot`, with the colours, shapes, view and overlays that are on screen.
+
+        An option that is None is as on screen, and one that is False is off.
+        """
+        return map_figure(self, kind, **options)
 
     def close(self) -> None:
         """Take the widget off the page and free it. Its map can still be read."""

@@ -17,10 +17,6 @@ def row(*children: Widget) -> HBox:
     return styled(HBox(children), "row")
 
 
-def length_text(value: float) -> str:
-    return f"{value:,.0f}" if 1000 <= value < 1e7 else f"{value:.3g}"
-
-
 def remark(text: str = "") -> Label:
     """Our own words, which wrap. Not for users' text, in which a label would typeset maths."""
     return styled(Label(text), "remark")

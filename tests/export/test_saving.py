@@ -8,10 +8,13 @@ import pandas as pd
 import pytest
 import scipy.sparse
 from ipywidgets.widgets.widget import _instances
+from PIL import Image
 
 import mdswidget as mds
 from mdswidget.export import saving
 from mdswidget.fitting import METHODS
+
+LOOKS = ("color", "shape", "size", "hover")
 
 
 @pytest.fixture
@@ -37,7 +40,7 @@ def reopened(w, path, monkeypatch):
     assert np.array_equal(again.state.view, w.state.view)
     assert again.solution.labels == w.solution.labels
     assert again.solution.summary() == w.solution.summary()
-    for name in ("stress", "pinned", "selected", "color", "paused", "unit", "overlays", "panel"):
+    for name in ("stress", "pinned", "selected", "paused", "unit", "overlays", "panel", *LOOKS):
         assert getattr(again, name) == getattr(w, name), name
     return again
 
@@ -135,6 +138,86 @@ def test_other_kinds_of_input_come_back(data, options, path):
     assert again.state.settings == w.state.settings
 
 
+def test_looks_settings_names_and_pictures_come_back(path, monkeypatch):
+    dunes, sites = mds.datasets.dune_meadows(), mds.datasets.dune_variables()
+    remarks = sites.assign(remark=[f"visit {number}" for number in range(20)])
+    w = mds.explore(dunes, variables=remarks, shape="Use", size="A1", hover=["remark"])
+    w.color, w.palette = "Management", dict.fromkeys(sites.Management, "red")
+    w.images = np.random.default_rng(0).integers(256, size=(20, 4, 4, 3), dtype=np.uint8)
+    w.overlays = {"clusters": {"count": 6}}
+    w.selected = dunes.index[:3]
+    w.name_selection("first")
+    w.show(sites[["A1"]].assign(y=range(20)), "Sketch")
+    again = reopened(w, path, monkeypatch)
+    pd.testing.assert_frame_equal(again.variables, w.variables)
+    assert again.palette == dict.fromkeys(sites.Management, "#ff0000")
+    assert again.overlay_set.settings == {"clusters": {"count": 6}}
+    assert again.images.png(7) == w.images.png(7)
+    assert again.solution.name == "Sketch"
+    assert np.isnan(again.solution.permanova("first").p)
+
+
+def test_pictures_are_kept_without_their_files_paths_or_metadata(path):
+    exif = Image.Exif()
+    exif[0x010E] = "taken at home"
+    Image.new("RGB", (9, 6), "red").save(photo := path.with_name("private.jpg"), exif=exif)
+    w = mds.explore(ROWS, images=[photo, *[None] * 11])
+    expected = w.images.png(0)
+    w.save(path)
+    photo.unlink()
+    assert [mds.load(path).images.png(row) for row in (0, 1)] == [expected, b""]
+    assert b"private" not in path.read_bytes()
+    assert b"taken at home" not in path.read_bytes()
+
+
+def test_text_that_the_explorer_never_offers_is_left_out(path):
+    people = pd.DataFrame(ROWS, columns=list("abcd")).assign(sex=list("fm") * 6)
+    people.insert(0, "name", [f"Patient {letter}" for letter in "ABCDEFGHIJKL"])
+    people["address"] = [f"{number} Secret Street" for number in range(12)]
+    mds.explore(people, labels=range(101, 113)).save(path)
+    assert list(mds.load(path).solution.variables) == ["sex"]
+    assert b"Secret" not in path.read_bytes()
+    assert b"Patient" not in path.read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("options", "number"),
+    [
+        ({"scale": "range", "metric": "manhattan", "images": np.ones((12, 2, 2))}, 1),
+        ({"feature_weights": [1, 0, 2, 3]}, 2),
+        ({"scale": ["log", "standard"]}, 2),
+        ({"metric": "aitchison"}, 2),
+    ],
+)
+def test_format_2_is_only_for_what_a_reader_of_format_1_would_get_wrong(
+    options, number, path, monkeypatch
+):
+    reopened(mds.explore(ROWS, **options), path, monkeypatch)
+    assert contents(path)["format"] == number
+
+
+@pytest.mark.parametrize("name", ["mine.csv", "mine.npz", "mine.mds"])
+def test_only_a_saved_map_or_an_empty_file_is_replaced(name, saved):
+    w, mine = mds.load(saved), saved.with_name(name)
+    np.savez(mine, ROWS) if name.endswith("npz") else mine.write_text("a,b\n1,2\n")
+    before = mine.read_bytes()
+    with pytest.raises(mds.InputError, match="is not a saved map"):
+        w.save(mine)
+    assert mine.read_bytes() == before
+    for harmless in (b"", saved.read_bytes()[:100]):
+        mine.write_bytes(harmless)
+        w.save(mine)
+        assert mds.load(mine).stress == w.stress
+
+
+def test_explore_opens_a_saved_map_and_takes_options_for_it(saved):
+    assert mds.explore(str(saved)).state.key == mds.load(saved).state.key
+    w = mds.explore(saved, "sammon", overlays=["tree"])
+    assert (w.method, w.overlays) == ("sammon", ["tree"])
+    with pytest.raises(mds.InputError, match="has its labels already"):
+        mds.explore(saved, labels=list("abcdef"))
+
+
 def test_a_failed_save_leaves_the_old_file_and_nothing_else(saved, monkeypatch):
     before, w = saved.read_bytes(), mds.load(saved)
 
@@ -165,6 +248,11 @@ def test_a_cut_or_corrupted_file_is_refused_or_is_unharmed(saved):
             continue
         assert again.solution.to_frame().equals(expected)
         again.close()
+
+
+def contents(path):
+    with zipfile.ZipFile(path) as archive:
+        return json.loads(archive.read("mdswidget.json"))
 
 
 def rewrite(path, members=(), compression=zipfile.ZIP_STORED, **changes):
@@ -204,6 +292,38 @@ def test_contents_that_make_no_sense_are_refused_and_leave_no_widget(saved, chan
     with pytest.raises(mds.InputError, match=message):
         mds.load(saved)
     assert set(_instances) <= before
+
+
+def edits(value, wrong):
+    """Copies of some JSON, each with one part replaced."""
+    yield next(wrong)
+    if isinstance(value, dict):
+        for key, part in value.items():
+            yield from (value | {key: edited} for edited in edits(part, wrong))
+    elif isinstance(value, list) and value:
+        yield from ([edited, *value[1:]] for edited in edits(value[0], wrong))
+
+
+def test_an_edited_file_is_refused_or_works(path):
+    rows = pd.DataFrame(ROWS, list("abcdefghijkl")).assign(kind=list("xy") * 6)
+    w = mds.explore(rows, maps={"m": ROWS[:, :2]}, overlays={"clusters": {"count": 2}}, n_init=2)
+    w.hover, w.panel = ["kind"], None
+    w.scramble()
+    w.save(path)
+    whole, original = path.read_bytes(), contents(path)
+    junk, random = [None, "x", -1, 1e9, [], [[1]], {"a": 1}, True], np.random.default_rng(0)
+    for edited in edits(original, (junk[i] for i in random.integers(len(junk), size=999))):
+        path.write_bytes(whole)
+        rewrite(path, **edited if isinstance(edited, dict) else {})
+        try:
+            again = mds.load(path)
+        except mds.InputError:
+            continue
+        again.overlay_set.finished()
+        again.reset()
+        assert "tress" in again.solution.summary(), edited
+        again.save(path.with_name("again.mds"))
+        again.close()
 
 
 def test_other_files_are_named_for_what_they_are(tmp_path):

@@ -5,17 +5,12 @@ from scipy.spatial import procrustes
 from scipy.spatial.distance import pdist, squareform
 
 import mdswidget as mds
-from mdswidget.api import prepare
 from mdswidget.fitting import METHODS, fitting
 from mdswidget.model import Model
 from mdswidget.model.fits import Recent
 
 CITIES = mds.datasets.european_cities()
 ROME = list(CITIES.index).index("Rome")
-
-
-def model(data=CITIES, **options):
-    return Model(prepare(data, **options))
 
 
 def ratio_stress(coordinates):
@@ -30,7 +25,7 @@ def pull_rome(w):
 
 
 @pytest.mark.parametrize("method", METHODS)
-def test_a_settled_map_has_the_stress_of_fit(method):
+def test_a_settled_map_has_the_stress_of_fit(model, method):
     wine = mds.datasets.wine().iloc[::3]
     w = model(wine, scale="standard")
     before = w.stress
@@ -41,7 +36,7 @@ def test_a_settled_map_has_the_stress_of_fit(method):
 
 
 @pytest.mark.parametrize("method", ["metric", "nonmetric", "interval", "sammon"])
-def test_a_pull_raises_stress_without_towing_and_release_restores_it(method):
+def test_a_pull_raises_stress_without_towing_and_release_restores_it(model, method):
     w = model(method=method)
     before, rest = w.solution, np.arange(25) != ROME
     position = pull_rome(w)
@@ -55,7 +50,7 @@ def test_a_pull_raises_stress_without_towing_and_release_restores_it(method):
     assert w.stress == pytest.approx(before.stress, abs=2e-4)
 
 
-def test_stress_is_that_of_the_points_and_the_others_give_way_unless_paused():
+def test_stress_is_that_of_the_points_and_the_others_give_way_unless_paused(model):
     w = model()
     w.paused = True
     pull_rome(w)
@@ -68,7 +63,7 @@ def test_stress_is_that_of_the_points_and_the_others_give_way_unless_paused():
     assert w.stress == pytest.approx(ratio_stress(w.solution.coordinates))
 
 
-def test_under_a_classical_method_only_the_moved_point_moves_and_release_takes_it_home():
+def test_under_a_classical_method_only_the_moved_point_moves_and_release_takes_it_home(model):
     w = model(method="classical")
     before = w.solution.coordinates
     pull_rome(w)
@@ -78,7 +73,7 @@ def test_under_a_classical_method_only_the_moved_point_moves_and_release_takes_i
     assert w.solution.eigenvalues is not None
 
 
-def test_pins_outlast_other_settings_and_reset_clears_them():
+def test_pins_outlast_other_settings_and_reset_clears_them(model):
     w = model()
     before = w.solution.coordinates
     position = pull_rome(w)
@@ -90,7 +85,7 @@ def test_pins_outlast_other_settings_and_reset_clears_them():
     np.testing.assert_allclose(w.solution.coordinates[ROME, :2], position)
 
 
-def test_a_new_map_never_flips():
+def test_a_new_map_never_flips(model):
     w = model()
     w.flip()
     w.turn(70)
@@ -100,7 +95,7 @@ def test_a_new_map_never_flips():
         assert np.linalg.norm(w.solution.coordinates[:, :2] - before) < 0.2 * np.linalg.norm(before)
 
 
-def test_turning_is_anticlockwise_and_changes_no_figure():
+def test_turning_is_anticlockwise_and_changes_no_figure(model):
     w = model()
     before = w.solution
     w.turn(90)
@@ -109,7 +104,7 @@ def test_turning_is_anticlockwise_and_changes_no_figure():
     assert w.stress == pytest.approx(before.stress)
 
 
-def test_shuffle_scatters_the_points_and_play_gathers_them():
+def test_shuffle_scatters_the_points_and_play_gathers_them(model):
     w = model()
     before = w.solution.coordinates
     w.paused = True
@@ -119,7 +114,7 @@ def test_shuffle_scatters_the_points_and_play_gathers_them():
     assert procrustes(before, w.solution.coordinates)[2] < 1e-3
 
 
-def test_a_state_can_be_taken_and_restored_in_another_model():
+def test_a_state_can_be_taken_and_restored_in_another_model(model):
     iris = mds.datasets.iris().iloc[::4]
     w = model(iris)
     w.change(n_components=3, metric="cityblock", scale="range")
@@ -134,7 +129,7 @@ def test_a_state_can_be_taken_and_restored_in_another_model():
     assert other.stress == w.stress
 
 
-def test_an_outside_map_is_shown_as_it_is_and_can_be_undone():
+def test_an_outside_map_is_shown_as_it_is_and_can_be_undone(model):
     w = model()
     before, outside = w.stress, np.random.default_rng(0).normal(size=(25, 3))
     w.show(outside)
@@ -159,7 +154,7 @@ def test_an_outside_map_is_shown_as_it_is_and_can_be_undone():
         ("color", "species"),
     ],
 )
-def test_a_bad_value_raises_and_changes_nothing(name, value):
+def test_a_bad_value_raises_and_changes_nothing(model, name, value):
     w = model()
     pull_rome(w)
     state, old = w.state, getattr(w, name)
@@ -170,12 +165,12 @@ def test_a_bad_value_raises_and_changes_nothing(name, value):
 
 
 @pytest.mark.parametrize("position", [[1], [1, np.nan], "ab", None, [1, 2, 3]])
-def test_a_bad_position_is_refused(position):
+def test_a_bad_position_is_refused(model, position):
     with pytest.raises(mds.InputError, match="2 finite numbers"):
         model().move("Rome", position)
 
 
-def test_traits_link_both_ways_and_observers_of_stress_hear_with_no_browser():
+def test_traits_link_both_ways_and_observers_of_stress_hear_with_no_browser(model):
     class Other(traitlets.HasTraits):
         value = traitlets.Int()
 
@@ -203,7 +198,7 @@ def breaking(monkeypatch, error):
     monkeypatch.setattr("mdswidget.model.fits.fitting", failing)
 
 
-def test_a_failed_fit_keeps_the_last_good_map_and_its_pins(monkeypatch):
+def test_a_failed_fit_keeps_the_last_good_map_and_its_pins(model, monkeypatch):
     w = model()
     pull_rome(w)
     before = w.solution.coordinates
@@ -215,7 +210,7 @@ def test_a_failed_fit_keeps_the_last_good_map_and_its_pins(monkeypatch):
     assert np.array_equal(w.solution.coordinates, before)
 
 
-def test_an_interrupted_fit_can_be_taken_up_again(monkeypatch):
+def test_an_interrupted_fit_can_be_taken_up_again(model, monkeypatch):
     w = model(method="sammon")
     with monkeypatch.context() as patch:
         breaking(patch, KeyboardInterrupt())
@@ -225,7 +220,7 @@ def test_an_interrupted_fit_can_be_taken_up_again(monkeypatch):
     assert w.stress == pytest.approx(mds.fit(CITIES, "sammon").stress)
 
 
-def test_a_revisited_value_is_not_fitted_again(monkeypatch):
+def test_a_revisited_value_is_not_fitted_again(model, monkeypatch):
     w = model(method="isomap", n_neighbors=5)
     before = w.stress
     w.n_neighbors = 9
@@ -244,3 +239,48 @@ def test_the_cache_forgets_what_was_used_longest_ago():
     assert [recent.get(key) for key in "abc"] == [1, None, 3]
     recent.put("huge", 4, 99)
     assert [recent.get(key) for key in ("a", "c", "huge")] == [None, None, 4]
+
+
+@pytest.mark.parametrize(
+    "other",
+    [CITIES.iloc[:9, :9], CITIES * 2, CITIES.iloc[::-1, ::-1], mds.datasets.iris().iloc[:25]],
+)
+def test_the_state_of_other_data_is_refused(model, other):
+    w = model()
+    before = w.state
+    for foreign in (model(other).state, w.solution):
+        with pytest.raises(mds.InputError, match=r"other data|takes an explorer's"):
+            w.restore(foreign)
+    assert w.state is before
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{"n_init": 0}, {"cut_edges": [("Rome", "Atlantis")]}, {"ties": "both"}, {"n_int": 2}],
+)
+def test_change_refuses_what_fit_does(model, options):
+    for call in (lambda **given: mds.fit(CITIES, **given), model().change):
+        with pytest.raises(mds.InputError):
+            call(**options)
+
+
+def test_change_takes_what_fit_does(model):
+    w, options = model(), {"method": "isomap", "cut_edges": [("Madrid", "Lisbon")]}
+    w.change(**options, random_state=np.random.default_rng(0))
+    assert w.stress == pytest.approx(mds.fit(CITIES, **options).stress)
+    w.method = "pcoa"
+    assert w.method == "classical"
+
+
+def test_every_trait_has_help_of_its_own():
+    helps = [trait.help for trait in Model.class_traits().values()]
+    assert all(helps)
+    assert len(set(helps)) == len(helps)
+
+
+def test_the_methods_paragraph_names_what_was_done_by_hand(model):
+    w = model()
+    pull_rome(w)
+    w.leave_out("Oslo")
+    assert "Rome" in w.methods_text()
+    assert "Oslo" in w.methods_text()
