@@ -1,4 +1,5 @@
 import inspect
+import re
 
 import numpy as np
 import pytest
@@ -17,7 +18,7 @@ def test_every_call_names_and_documents_its_options(call):
     assert set(READING) <= set(parameters)
     for name, parameter in parameters.items():
         assert parameter.kind is not parameter.VAR_KEYWORD
-        assert f"\n{name} : " in call.__doc__
+        assert re.search(rf"^(\w+, )*{name}(, \w+)* : ", call.__doc__, re.MULTILINE)
 
 
 def test_the_estimator_takes_every_option_with_its_default():
