@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass, replace
-from functools import cached_property
+from functools import cached_property, wraps
+from inspect import signature
 from math import inf
 from typing import TYPE_CHECKING, Any, Self
 
@@ -27,14 +29,28 @@ from mdswidget.diagnostics.stability import Stability
 from mdswidget.diagnostics.summary import methods_text, summary
 from mdswidget.diagnostics.tables import by_axis, by_end, table
 from mdswidget.diagnostics.vectors import Vectors
-from mdswidget.errors import whole_number
+from mdswidget.errors import check_choice, whole_number
 from mdswidget.fitting import Curve, Problem, Report
-from mdswidget.tasks import Task, Work
+from mdswidget.tasks import Task
 
 if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
+
+
+def _checks_spelling[**Options, Result](
+    method: Callable[Options, Result],
+) -> Callable[Options, Result]:
+    """A misspelt option is an `InputError`, as it is in `fit`."""
+
+    @wraps(method)
+    def call(*arguments: Options.args, **options: Options.kwargs) -> Result:
+        for name in options:
+            check_choice("option", name, list(signature(method).parameters)[1:])
+        return method(*arguments, **options)
+
+    return call
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -229,9 +245,6 @@ class Solution:
     def kl_divergence(self) -> float | None:
         """The Kullback–Leibler divergence that t-SNE minimises; otherwise None."""
         return self.report.divergence if self.report else None
-
-    def counting(self) -> Work[Any]:
-        return self.measures.finding_minima()
 
     @cached_property
     def minima(self) -> tuple[Self, ...]:
@@ -630,8 +643,108 @@ class Solution:
         dataset = self.problem.dataset
         return Task(lambda: contrasting(dataset, dataset.rows_of(labels))).run()
 
-    def plot(self, kind: str = "map", *, ax: Axes | None = None, **options: Any) -> Figure:
-        """A matplotlib figure of the "map", "shepard", "scree" or "spectrum", in `ax` if given."""
+    # Figures
+
+    @_checks_spelling
+    def plot(
+        self,
+        kind: str = "map",
+        *,
+        ax: Axes | None = None,
+        color: Any = None,
+        shape: Any = None,
+        size: Any = None,
+        palette: Any = None,
+        labels: Any = None,
+        legend: bool | None = None,
+        dimensions: tuple[int, int] | None = None,
+        hulls: Any = None,
+        ellipses: Any = None,
+        ellipse_kind: str | None = None,
+        path_by: Any = None,
+        order_by: Any = None,
+        clusters: int | None = None,
+        linkage: str | None = None,
+        tree: bool | None = None,
+        similar: int | None = None,
+        graph: bool | None = None,
+        path: tuple[Any, Any] | None = None,
+        vectors: Any = None,
+        species: Any = None,
+        loadings: bool | None = None,
+        stability: bool | int | None = None,
+        residuals: bool | None = None,
+        overlays: Any = None,
+        density: bool | None = None,
+        table: pd.DataFrame | None = None,
+        max_components: int | None = None,
+        chance: bool | int | None = None,
+        formula: int | None = None,
+    ) -> Figure:
+        """A matplotlib figure for print.
+
+        Parameters
+        ----------
+        kind : {"map", "shepard", "scree", "spectrum"}
+            The options from `color` to `overlays` are those of the map.
+        ax : Axes, optional
+            Where to draw; by default in a new figure.
+        color, shape, size : variable
+            ``color=False`` gives one colour, and ``size="stress"`` each point's share of stress.
+            There are 8 shapes.
+        palette : str, list or dict
+            A matplotlib colormap's name, a list of colours, or colours by category. The default
+            suits colour-blind readers.
+        labels : bool or list
+            The objects to name; by default all, if there are at most 90.
+        legend : bool
+            False for no legend or colour bar.
+        dimensions : (int, int)
+            The axes to show, from 1.
+        hulls, ellipses : bool or variable
+            Outline the groups of a variable, or with True those of the colours.
+        ellipse_kind : {"data", "mean"}
+            Ellipses that hold 95% of each group, or 95% confidence regions for its mean.
+        path_by, order_by : variable
+            Join each subject's objects by arrows, in the order of a variable or else of the rows.
+        clusters : int
+            Outline this many `clusters`.
+        linkage : str
+            As for `clusters`.
+        tree : bool
+            Draw the minimum spanning tree.
+        similar : int
+            Join this many of the most similar pairs.
+        graph : bool
+            Draw Isomap's graph, with its suspected short cuts.
+        path : (label, label)
+            Draw Isomap's shortest path between two objects.
+        vectors : bool, variable, list or table
+            Draw the longest 20 of `vectors` as arrows: a biplot.
+        species : bool or table
+            Mark the places that `species` gives.
+        loadings : bool
+            Draw PCA's loadings.
+        stability : bool or int
+            Draw each point's 95% ellipse, from 50 or this many refits.
+        residuals : bool
+            After `align`, draw arrows to the known places.
+        overlays : list or dict
+            Any of the explorer's overlays by name, or their settings by name.
+        density : bool
+            For "shepard": a density in place of dots; by default where the pairs are many.
+        table : DataFrame
+            For "scree": a result of `mdswidget.scree`, to draw in place of a new one.
+        max_components, chance
+            For "scree": as for `mdswidget.scree`.
+        formula : {1, 2}
+            For "scree": which of Kruskal's formulas to draw.
+
+        Returns
+        -------
+        Figure
+        """
+        options = {name: x for name, x in locals().items() if name not in ("self", "kind", "ax")}
         from mdswidget.figures import draw
 
-        return draw(self, kind, ax, options)
+        return draw(self.measures, kind, ax, options)

@@ -10,7 +10,6 @@ from mdswidget.arrays import Floats
 from mdswidget.diagnostics.measures import Measures
 from mdswidget.diagnostics.parallel import part
 from mdswidget.diagnostics.samples import sample_notes
-from mdswidget.diagnostics.study import Study
 from mdswidget.diagnostics.tables import table
 from mdswidget.diagnostics.trust import MOST_RANKED_OBJECTS, continuity, trustworthiness
 from mdswidget.errors import InputError, name_some, whole_number
@@ -55,7 +54,7 @@ def _timed(work: Work[Any]) -> Work[tuple[Any, float]]:
         yield update
 
 
-class Comparison(Study):
+class Comparison:
     """`entries` gains one map after another. Shepard diagrams compare under `yardstick`."""
 
     def __init__(

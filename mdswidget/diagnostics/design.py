@@ -10,7 +10,6 @@ from mdswidget.arrays import Floats, Ints, pair_count
 from mdswidget.data import Dataset
 from mdswidget.data.variables import Variable
 from mdswidget.diagnostics.groups import Groups
-from mdswidget.diagnostics.notes import counted
 from mdswidget.diagnostics.permutation import Permutations, PermutationTest, Statistic
 from mdswidget.diagnostics.sums_of_squares import (
     PairSquares,
@@ -20,7 +19,7 @@ from mdswidget.diagnostics.sums_of_squares import (
 )
 from mdswidget.diagnostics.trust import mapped_rows
 from mdswidget.diagnostics.variables import title_of
-from mdswidget.errors import InputError, name_some
+from mdswidget.errors import InputError, counted, name_some
 from mdswidget.fitting import Problem
 from mdswidget.io.variables import variable_of
 

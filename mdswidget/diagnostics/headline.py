@@ -5,7 +5,7 @@ from math import isfinite
 
 from mdswidget.diagnostics.doubts import DEGENERATE, UNRELIABLE
 from mdswidget.diagnostics.measures import Measures
-from mdswidget.diagnostics.notes import counted
+from mdswidget.errors import counted
 from mdswidget.fitting import Problem
 from mdswidget.fitting.scores import quality
 

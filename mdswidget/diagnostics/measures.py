@@ -204,13 +204,13 @@ class Measures:
         return shares
 
     def _sampled_point_stress(self) -> Floats:
-        """From each object's pairs with some of the landmarks."""
+        """From each object's pairs with a sample of the others."""
         problem, curve = self.problem, self.score.curve
         shuffled = np.asarray(problem.subset.shuffled)
         graph = (
             Placer(problem, self.coordinates[problem.rows]) if problem.method.uses_graph else None
         )
-        partners = problem.rows if graph else shuffled[: min(_PARTNERS, len(problem.rows))]
+        partners = problem.rows if graph else shuffled[:_PARTNERS]
         unit = power_of_two_above(np.abs(self.coordinates).max())
         sums = np.zeros(len(self.coordinates))
 

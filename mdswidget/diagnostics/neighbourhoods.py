@@ -10,7 +10,6 @@ from mdswidget.diagnostics.measures import Measures
 from mdswidget.diagnostics.parallel import part
 from mdswidget.diagnostics.samples import among_landmarks
 from mdswidget.diagnostics.shortcuts import UNROLLED, caveat, suspects
-from mdswidget.diagnostics.study import Study
 from mdswidget.diagnostics.tables import table
 from mdswidget.errors import InputError, whole_number
 from mdswidget.fitting import Problem
@@ -26,7 +25,7 @@ _SLIGHT = 0.02
 _COLUMNS = ("stress", "stress2", "residual_variance", "pieces", "shortcuts")
 
 
-class Neighbourhoods(Study):
+class Neighbourhoods:
     """`rows` gains the figures of one k after another, and `first_shortcut` is known last."""
 
     def __init__(self, problem: Problem, sizes: Iterable[int] | int | None = None) -> None:

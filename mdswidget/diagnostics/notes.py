@@ -5,16 +5,12 @@ from collections.abc import Iterator
 import numpy as np
 
 from mdswidget.diagnostics.measures import Measures
-from mdswidget.errors import name_some
+from mdswidget.errors import counted, name_some
 from mdswidget.fitting import Problem, Report
 from mdswidget.fitting.descent import OUT_OF_STEPS, REASONS
 
 # Paths in a graph zigzag, so some negative eigenvalues are usual there.
 _LARGE_NEGATIVE_SHARE, _LARGE_IN_A_GRAPH = 0.15, 0.3
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def notes_on(measures: Measures) -> tuple[str, ...]:

@@ -10,7 +10,6 @@ from mdswidget.compute import require_memory, run_all
 from mdswidget.diagnostics.measures import Measures
 from mdswidget.diagnostics.samples import sample_notes
 from mdswidget.diagnostics.structure import least
-from mdswidget.diagnostics.study import Study
 from mdswidget.diagnostics.tables import by_end, table
 from mdswidget.errors import whole_number
 from mdswidget.fitting.scores import normalised
@@ -44,7 +43,7 @@ def all_pairs(measures: Measures) -> pd.DataFrame:
     return table(columns | weights, notes=sample_notes(measures.problem, rows))
 
 
-class WorstPairs(Study):
+class WorstPairs:
     """`ends` holds the row numbers of the worst pairs so far, by their share of raw stress."""
 
     def __init__(self, measures: Measures, count: int = 10) -> None:

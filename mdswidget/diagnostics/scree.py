@@ -8,13 +8,11 @@ import numpy as np
 from mdswidget.arrays import Floats
 from mdswidget.diagnostics.chance import Chance, NoiseTest, default_permutations
 from mdswidget.diagnostics.measures import Measures
-from mdswidget.diagnostics.notes import counted
 from mdswidget.diagnostics.parallel import check_jobs, distributed, part
 from mdswidget.diagnostics.permutation import LEVEL
 from mdswidget.diagnostics.samples import among_landmarks, sample_notes
-from mdswidget.diagnostics.study import Study
 from mdswidget.diagnostics.tables import table
-from mdswidget.errors import InputError, whole_number
+from mdswidget.errors import InputError, counted, whole_number
 from mdswidget.fitting import Problem
 from mdswidget.fitting.search import fitting
 from mdswidget.tasks import Update, Work, staged
@@ -40,7 +38,7 @@ def elbow_of(misfit: Floats) -> int | None:
     return int(sharpness.argmax()) + 2 if sharpness.max(initial=0) >= _SHARP else None
 
 
-class Scree(Study):
+class Scree:
     """`columns` start as NaN and fill in, dimension by dimension and then chance."""
 
     def __init__(

@@ -13,7 +13,6 @@ import numpy as np
 from mdswidget.arrays import Floats, Ints
 from mdswidget.diagnostics.outlines import COVERAGE, ellipse_axes, ellipses
 from mdswidget.diagnostics.parallel import check_jobs, distributed
-from mdswidget.diagnostics.study import Study
 from mdswidget.diagnostics.tables import table
 from mdswidget.diagnostics.variables import component_weights
 from mdswidget.errors import InputError, whole_number
@@ -83,7 +82,7 @@ class Replicate:
         raise InputError(f"No map can be made without a fifth of these objects. {failure}")
 
 
-class Stability(Study):
+class Stability:
     """`count` replicates have arrived, and `covariances` and `spread` are theirs."""
 
     def __init__(

@@ -9,7 +9,6 @@ import numpy as np
 from mdswidget.arrays import Floats, Ints, pair_members
 from mdswidget.compute import exact_kernel, require_memory
 from mdswidget.diagnostics.groups import Groups
-from mdswidget.diagnostics.study import Study
 from mdswidget.errors import InputError, check_choice, whole_number
 from mdswidget.fitting import Problem
 from mdswidget.geometry.neighbours import Graph, least_entries
@@ -80,7 +79,7 @@ def similar_pairs(problem: Problem, count: int) -> tuple[Ints, Floats]:
     return problem.rows[np.column_stack(pair_members(len(problem.rows), found))], values[found]
 
 
-class Hierarchy(Study):
+class Hierarchy:
     """Once it is done, any number of clusters is cheap.
 
     Objects that were not fitted, beyond the landmarks or left out, follow their nearest one.

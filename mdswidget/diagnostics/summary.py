@@ -13,9 +13,8 @@ from mdswidget.data.features.metrics import properties_of
 from mdswidget.data.features.scaling import has_zeros, steps_of
 from mdswidget.diagnostics.headline import TRUSTWORTHINESS, headline, percent, spearman_text
 from mdswidget.diagnostics.measures import Measures
-from mdswidget.diagnostics.notes import counted
 from mdswidget.diagnostics.trust import NEIGHBOURS
-from mdswidget.errors import InputError, name_some
+from mdswidget.errors import InputError, counted, name_some
 from mdswidget.fitting import Problem
 from mdswidget.tasks import finish
 from mdswidget.version import VERSION

@@ -34,9 +34,6 @@ class NamedPositions:
         return table(by_axis(self.positions), self.names, kind, notes=self.notes)
 
 
-Named = NamedPositions
-
-
 def _own_table(dataset: Dataset, what: str) -> tuple[Any, list[Any]]:
     """The features as they came, before any scale."""
     if not isinstance(dataset.source, FeatureTable):
@@ -79,11 +76,6 @@ def variables_of(given: Any, dataset: Dataset) -> list[Variable]:
     if 0 < len(listed) != dataset.n and not is_file and all(isinstance(x, str) for x in listed):
         return [dataset.variable(each) for each in listed]
     return read_columns(given, dataset)
-
-
-def one_variable(given: Any, dataset: Dataset) -> pd.Series:
-    variable = variable_of(given, dataset)
-    return table({variable.name: variable.to_column()})[variable.name]
 
 
 def standardised(values: Floats) -> Floats:

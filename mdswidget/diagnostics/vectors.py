@@ -9,7 +9,6 @@ import numpy as np
 from mdswidget.arrays import Bools, Floats, Ints
 from mdswidget.diagnostics.design import circular_note, steering_notes, why_circular
 from mdswidget.diagnostics.permutation import Permutations, PermutationTest
-from mdswidget.diagnostics.study import Study
 from mdswidget.diagnostics.tables import by_axis, table
 from mdswidget.diagnostics.trust import mapped_rows
 from mdswidget.diagnostics.variables import (
@@ -74,7 +73,7 @@ class _Shares:
         return r2
 
 
-class Vectors(Study):
+class Vectors:
     """`names`, unit `arrows` and `r2` are there from the start, and `work` finds `p`.
 
     A category has no arrow, and its r² is the share of the map's variance between its groups.
@@ -102,7 +101,7 @@ class Vectors(Study):
             permutations,
             PermutationTest(statistic, len(rows), shuffles),
         )
-        self.r2 = self.observed = self._test.observed
+        self.r2 = self._test.observed
         self._testable = np.zeros(len(self.names), bool)
 
     def _blocks(self, rows: Ints, points: Floats) -> list[_Block]:

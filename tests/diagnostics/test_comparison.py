@@ -9,6 +9,7 @@ from sklearn.manifold import trustworthiness
 import mdswidget as mds
 from mdswidget.api import prepare
 from mdswidget.diagnostics.comparison import Comparison
+from mdswidget.tasks import finish
 
 
 @given(st.integers(12, 300), st.integers(1, 5), st.floats(1e-3, 1e3))
@@ -43,7 +44,7 @@ def test_leaves_match_the_published_correlations(reference):
 
 def test_maps_are_aligned_to_the_first():
     data = np.random.default_rng(0).standard_normal((20, 2))
-    entries = Comparison(prepare(data), ["pca"], {"turned": data[:, ::-1]}).run().entries
+    entries = finish(Comparison(prepare(data), ["pca"], {"turned": data[:, ::-1]}).work()).entries
     assert entries["turned"].coordinates == pytest.approx(entries["pca"].coordinates)
 
 

@@ -41,7 +41,7 @@ def test_agrees_with_fit(method, n, error):
 @settings(max_examples=8)
 @given(st.integers(0, 99), st.sampled_from(["metric", "nonmetric", "interval", "sammon"]))
 def test_never_rises(seed, method):
-    table = mds.scree(noise(9, seed), method, 20, chance=False, n_init=1)
+    table = mds.scree(noise(9, seed), method, 20, chance=False, n_init=1, kind="distances")
     assert len(table) == 8
     assert (np.diff(table.stress) <= 0).all()
 
@@ -64,6 +64,25 @@ def test_noise_is_called_noise(method):
 def test_elbow_only_when_clear(k, elbow):
     data = np.hstack([cloud(120, k), 0.02 * cloud(120, 8, seed=1)])
     assert mds.scree(data, chance=False).attrs["elbow"] == elbow
+
+
+def test_chance_has_a_p_and_only_where_stress_is_minimised(reference):
+    attrs = mds.scree(reference("dissimilarities/wish.csv"), "nonmetric", 2).attrs
+    assert attrs["p"] == pytest.approx(0.04, abs=0.025)
+    assert "look like noise" not in attrs["verdict"]
+    for method in ("tsne", "isomap"):
+        attrs = mds.scree(cloud(30, 9), method, 2, chance=1).attrs
+        assert attrs["p"] is attrs["looks_like_noise"] is None
+        assert "noise" not in attrs["verdict"]
+
+
+def test_noise_seldom_passes_for_structure():
+    p = [
+        mds.scree(noise(10, seed), "classical", 2, chance=1, kind="distances").attrs["p"]
+        for seed in range(20)
+    ]
+    assert np.count_nonzero(np.array(p) <= 0.05) <= 3
+    assert np.mean(p) == pytest.approx(0.5, abs=0.15)
 
 
 def test_isomap_has_residual_variance():
@@ -103,8 +122,7 @@ def test_slices_and_workers_change_nothing():
     data = noise(10)
     data[3] = np.nan
     study, seen = Scree(prepare(data, n_init=2), 3, chance=3), set()
-    while not study.done:
-        study.step(0)
+    for _ in study.work():
         seen.add(int(study.to_frame().stress.count()))
     assert seen == {0, 1, 2, 3}
     with parallel_config("threading"):

@@ -54,6 +54,16 @@ def test_short_cuts_too_many_to_stand_out_do_not_clear_the_smaller_k():
     assert table.attrs["first_shortcut"] == first_leap(data, angle)
 
 
+def test_a_roll_that_stays_folded_gets_no_all_clear():
+    data = mds.datasets.swiss_roll(200)
+    attrs = mds.neighbors(data).attrs
+    assert (attrs["first_shortcut"], attrs["best"]) == (4, None)
+    assert "too many to stand out" in mds.neighbors(data, n_neighbors=[12, 14]).attrs["verdict"]
+    suspects = mds.fit(data, "isomap", n_neighbors=14).shortcuts()
+    assert suspects.empty
+    assert "too many to stand out" in suspects.attrs["notes"][0]
+
+
 def test_path_is_scipys():
     data = np.random.default_rng(0).random((60, 2))
     lengths = shortest_path(kneighbors_graph(data, 5, mode="distance"), directed=False)

@@ -1,3 +1,5 @@
+import gc
+
 import numpy as np
 import pytest
 from pandas.testing import assert_frame_equal
@@ -5,6 +7,7 @@ from scipy.spatial.distance import pdist, squareform
 
 import mdswidget as mds
 from mdswidget.diagnostics.stability import Stability
+from mdswidget.geometry.pairs import WeightedPairs
 
 
 @pytest.mark.parametrize("method", ["metric", "nonmetric", "interval", "sammon", "classical"])
@@ -50,12 +53,25 @@ def test_ellipses_arrive_one_replicate_at_a_time_despite_missing_pairs():
     square[0, 3:] = square[3:, 0] = np.nan
     solution = mds.fit(square)
     study, counts = Stability(solution.problem, solution.coordinates, 4), set()
-    while not study.done:
-        study.step(0)
+    for _ in study.work():
         counts.add(study.count)
         assert np.isfinite(study.covariances).all()
     assert counts == {0, 1, 2, 3, 4}
     assert study.spread**2 == pytest.approx(np.trace(study.covariances, axis1=1, axis2=2))
+
+
+@pytest.mark.parametrize("method", ["metric", "nonmetric", "isomap"])
+def test_each_refit_frees_its_pairs_at_once(method):
+    solution = mds.fit(np.random.default_rng(0).random((250, 4)), method, n_init=1)
+    solution.stability(2)
+    gc.collect()
+    gc.disable()
+    try:
+        solution.stability(3)
+        left = [x for x in gc.get_objects() if type(x) is WeightedPairs and x.n == 200]
+    finally:
+        gc.enable()
+    assert not left
 
 
 def test_too_few_objects_are_refused():

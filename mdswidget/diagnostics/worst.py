@@ -1,3 +1,0 @@
-from mdswidget.diagnostics.pair_tables import WorstPairs
-
-__all__ = ["WorstPairs"]
