@@ -27,7 +27,7 @@ from mdswidget.data.matching import (
 from mdswidget.data.pairs import Pairs, among, check_connected
 from mdswidget.data.table import picked
 from mdswidget.data.variables import Variable, Variables
-from mdswidget.errors import InputError
+from mdswidget.errors import InputError, counted, name_some
 
 FEATURES_ONLY = (
     "metric, scale and feature_weights apply to features, but this is a matrix of pairs. Leave "
@@ -53,8 +53,8 @@ class Dataset:
     """The name of the variable that colours the points, unless another is asked for."""
     reading_notes: tuple[str, ...] = ()
     """Those notes that hold under any metric and scale."""
-    reading: str = ""
-    """What was read, in one line."""
+    read_as: str = ""
+    """What the data's own rows and columns were taken for, in one line."""
     indexed: bool = False
     """Whether the labels are a pandas frame's index of whole numbers, even 0, 1, 2, ..."""
     label_column: Any = None
@@ -81,12 +81,19 @@ class Dataset:
     def description(self) -> str:
         if (table := self._table) is None:
             return f"{self.n:,} objects, given as {self.kind}"
-        features = f"{table.width:,} feature{'' if table.width == 1 else 's'}"
+        features = counted(table.width, "feature")
         scale = f", {scale_title(table.scale)} scale" if table.scale else ""
         weighted = "weighted " * (table.feature_weights is not None)
         return (
             f"{self.n:,} objects, {features}{scale}, {weighted}{properties_of(table.metric).title}"
         )
+
+    @property
+    def reading(self) -> str:
+        """What was read and what was attached, in one line."""
+        attached = [name for name, variable in self.variables.items() if variable.attached]
+        more = f"; {counted(len(attached), 'variable')} attached: {name_some(attached)}"
+        return (self.read_as or self.description) + more * bool(attached)
 
     @property
     def features(self) -> Any:

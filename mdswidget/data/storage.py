@@ -157,7 +157,7 @@ def to_arrays(dataset: Dataset, shown: Iterable[Any] = ()) -> tuple[Facts, Array
         "colors": [about for about, _ in variables],
         "color": _plain(dataset.color),
         "notes": list(dataset.reading_notes),
-        "reading": dataset.reading,
+        "reading": dataset.read_as,
         "indexed": dataset.indexed,
         "label_column": _plain(dataset.label_column),
     }

@@ -92,6 +92,9 @@ def test_the_meadows_meet_their_variables_with_no_note():
     solution = mds.fit(datasets.dune_meadows(), metric="braycurtis", variables=sites[::-1])
     dataset = solution.problem.dataset
     assert dataset.notes == ()
+    assert dataset.reading.endswith(
+        "5 variables attached: A1, Moisture, Management, Use and Manure"
+    )
     assert dataset.variables["Moisture"].levels == ("1", "2", "4", "5")
     assert list(dataset.variables["Management"].cells) == list(sites.Management)
 
