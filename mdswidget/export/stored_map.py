@@ -8,7 +8,7 @@ from typing import Any
 from mdswidget.diagnostics.headline import STRESS, moving_headline
 from mdswidget.display import messages
 from mdswidget.display.codec import Message
-from mdswidget.display.readout import settled_readout, spearman_text
+from mdswidget.display.readout import settled_readout
 from mdswidget.display.shepard import MOST_DOTS, Diagram
 from mdswidget.errors import InputError
 from mdswidget.export.solver import stored_solver
@@ -101,7 +101,7 @@ def stored_map(
     state: State, solution: Solution, unit: str, drawings: Mapping[str, Drawing], live: bool
 ) -> Message:
     problem, diagram = solution.problem, Diagram(solution.problem, unit)
-    readout = settled_readout(solution, spearman_text(solution, diagram.shepard))
+    readout = settled_readout(solution)
     choice = Choice.of(problem)
     return {
         "name": state.outside or problem.method.title,

@@ -125,8 +125,8 @@ def test_springs_and_place_it_yourself(page, tmp_path):
 
 def test_an_overlay_follows_a_drag_or_says_that_it_cannot(page, tmp_path):
     w = mds.explore(mds.datasets.iris(), "pca", overlays=["tree", "ellipses"])
-    tree, ellipses = (drawing.caption for drawing in w.overlay_set.finished().values())
     view = exported(page, w, tmp_path)
+    tree, ellipses = (drawing.caption for drawing in w.overlay_set.finished().values())
     expect(captions(view)).to_have_text(tree + ellipses)
     expect(view.button("Shuffle")).to_be_disabled()
     before, fitted = np.array(view.points(150)), stress(view)

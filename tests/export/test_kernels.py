@@ -11,7 +11,7 @@ from scipy.spatial.distance import pdist, squareform
 import mdswidget as mds
 from mdswidget.diagnostics.springs import Springs
 from mdswidget.export.page import web_page
-from mdswidget.fitting import descent
+from mdswidget.fitting import Relaxation, descent
 from tools import kernels
 
 REPLAY = Path(__file__).parents[2] / "js/test/offline/replay.ts"
@@ -90,7 +90,7 @@ def test_the_same_drags_end_in_the_same_map_in_python_and_in_the_page(case, tmp_
     assert dots["x"] == pytest.approx(pairs["dissimilarity"].loc[ends].tolist(), rel=1e-5, abs=0)
     distances = np.linalg.norm(found[dots["first"]] - found[dots["second"]], axis=1)
     assert dots["y"] == pytest.approx(distances, rel=1e-9, abs=1e-9 * size)
-    there = mds.Solution(solution.problem, found)
+    there = Relaxation(solution.problem, found)
     curve = page["shepard"]["curve"]
     heights = np.interp(middle := np.median(dots["x"]) * 1.001, curve["x"], curve["y"])
     assert heights == pytest.approx(

@@ -16,6 +16,7 @@ const EMPTY: Omit<Layer, "title" | "caption"> = {
   sizes: null,
   cloud: null,
   inCloud: false,
+  framed: false,
   follows: true,
   atRest: false,
   needsPointer: false,
