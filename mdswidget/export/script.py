@@ -120,7 +120,10 @@ class _Script:
             metric = self._state.metric and "euclidean"
             start = State(checked(Settings(), self._dataset), metric)
         before, now = self._options_of(start), self._options_of(self._state)
-        arguments = {name: self._given(name, value) for name, value in origin.options.items()}
+        data = self._given("data", NotImplemented if origin.path is None else origin.path)
+        arguments = {"method": ""} | {
+            name: self._given(name, value) for name, value in origin.options.items()
+        }
         for name, value in now.items():
             # A metric or a scale that was given also said that the data are features.
             said = name == "metric" and value and not origin.options.keys().isdisjoint(MEASURE)
@@ -128,7 +131,6 @@ class _Script:
                 arguments[name] = _literal(value) or self._given(name, value)
             elif name != "metric":
                 arguments.pop(name, None)
-        data = self._given("data", NotImplemented if origin.path is None else origin.path)
         return _call("w = mds.explore", data, *map("=".join, arguments.items()))
 
     def _is_the_fit(self) -> bool:
@@ -174,7 +176,8 @@ class _Script:
             anchors = _anchors(coordinates)
             places = dict(zip(self._labels(anchors), _rounded(coordinates[anchors]), strict=True))
             yield "# This only turns the map, to lie as it did on screen."
-            yield _call("w.align", f"{_literal(places)}")
+            rows = "".join(f"    {_literal(label)}: {place},\n" for label, place in places.items())
+            yield f"places = {{\n{rows}}}\nw.align(places)"
         yield from self._pins(NO_ROWS)
 
     def _pins(self, pinned: Ints) -> Iterator[str]:
