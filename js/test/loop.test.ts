@@ -50,6 +50,22 @@ test("a slow backend gets the newest move of each drag, in order, and no backlog
   ]);
 });
 
+test("on a slow machine no empty request gets in ahead of the pointer's next move", (t) => {
+  const { backend, store, wait } = connect(t);
+  for (let x = 0; x < 10; x++) {
+    store.drag(0, [x, 0]);
+    wait(60);
+    backend.answer(backend.last, {}, 0);
+    wait(20);
+  }
+  assert.deepEqual(
+    backend.requests.slice(1).map(({ inputs }) => inputs.length),
+    Array(10).fill(1),
+  );
+  wait(60);
+  assert.deepEqual(backend.last.inputs, [], "the map goes on once the pointer has stopped");
+});
+
 test("after a lost answer everything is asked for again", (t) => {
   const { backend, store, wait } = connect(t);
   store.hover(1);

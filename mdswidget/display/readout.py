@@ -13,10 +13,10 @@ from mdswidget.diagnostics.headline import (
     Headline,
     moving_headline,
     percent,
+    spearman_text,
 )
-from mdswidget.diagnostics.headline import spearman_text as ranked_text
-from mdswidget.diagnostics.notes import counted
 from mdswidget.display.codec import Message
+from mdswidget.errors import counted
 from mdswidget.fitting import Problem
 from mdswidget.model import State
 from mdswidget.solution import Solution
@@ -35,7 +35,7 @@ def _readout(
         "headline": headline,
         "conditions": list(conditions),
         "details": list(details),
-        "reading": problem.dataset.reading or problem.dataset.description,
+        "reading": f"Read {problem.dataset.reading or problem.dataset.description}",
         "notes": list(notes),
     }
 
@@ -61,7 +61,7 @@ def moving_readout(
 
 def settled_readout(solution: Solution, ranked: bool = True) -> Message:
     """Without `ranked`, Spearman's correlation is left to come, since it takes longest."""
-    spearman = f"Spearman {ranked_text(solution.measures)}" if ranked else _UNRANKED
+    spearman = f"Spearman {spearman_text(solution.measures)}" if ranked else _UNRANKED
     headline, problem = solution.headline, solution.problem
     if headline.measure == STRESS:
         second = percent(solution.stress2) if np.isfinite(solution.stress2) else "undefined"
@@ -80,7 +80,3 @@ def with_state(readout: Message, state: State) -> Message:
     if len(state.pinned) and not state.placing:
         conditions.append(f"{counted(len(state.pinned), 'point')} pinned")
     return readout | {"conditions": conditions}
-
-
-def spearman_text(solution: Solution, shepard: object) -> bool:
-    return True

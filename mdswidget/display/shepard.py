@@ -4,10 +4,10 @@ import numpy as np
 
 from mdswidget.arrays import Floats, Ints
 from mdswidget.cached import Cached
-from mdswidget.diagnostics.notes import counted
 from mdswidget.diagnostics.shepard import PairList, Region, Shepard, count_cells
 from mdswidget.display import messages
 from mdswidget.display.codec import Message
+from mdswidget.errors import counted
 from mdswidget.fitting import Curve, Problem
 from mdswidget.model.exercises import Half
 

@@ -21,7 +21,7 @@ from mdswidget.widget.inputs import apply_input, forget_pointer
 from mdswidget.widget.panels.tabs import Tabs
 
 # Seconds of work in a frame. Nobody is pulling at a map that is being fitted, so that takes more.
-_DRAG_SLICE, _FIT_SLICE, _IDLE_SLICE = 0.003, 0.05, 0.02
+_DRAG_SLICE, _FIT_SLICE, _IDLE_SLICE = 0.0015, 0.05, 0.02
 # Until there is a map to show, an answer only costs time.
 _FIRST_MAP_SLICE = 0.15
 # A small map would settle within one frame, so its first steps are shown one by one.

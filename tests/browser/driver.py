@@ -45,6 +45,13 @@ class Lab:
         self.page.evaluate(f"{KERNEL}.restart()")
         self.wait_for_kernel()
 
+    def replace_kernel(self):
+        """Shuts it down, and starts another."""
+        self.page.evaluate(f"{PANEL}.sessionContext.shutdown()")
+        start = "changeKernel({name: 'python3'}).then(() => {})"
+        self.page.evaluate(f"{PANEL}.sessionContext.{start}")
+        self.wait_for_kernel()
+
     def command(self, name, **arguments):
         script = "async ([name, given]) => { await jupyterapp.commands.execute(name, given) }"
         self.page.evaluate(script, [name, arguments])

@@ -1,5 +1,6 @@
 """Loading, closing and outliving the kernel."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.driver import SETUP
@@ -47,10 +48,11 @@ def test_closing_in_the_middle_of_a_drag_is_quiet(lab):
     assert [text for text in said + lab.errors if "Failed to initialize" not in text] == []
 
 
-def test_after_a_restart_the_controls_are_off_and_it_says_what_to_do(lab, cities):
+@pytest.mark.parametrize("end", ["restart_kernel", "replace_kernel"])
+def test_without_its_kernel_the_controls_are_off_and_it_says_what_to_do(lab, cities, end):
     before = cities.points(25)
     x, y = cities.point("Prague")
-    lab.restart_kernel()
+    getattr(lab, end)()
     expect(cities.root.locator(".mds-error")).to_contain_text("run the cell again")
     for control in ("select", "button:text('Reset')", "[aria-label=Flip]"):
         expect(cities.root.locator(control).first).to_be_disabled()

@@ -114,7 +114,7 @@ def test_whatever_shapes_the_figures_is_said_beside_them(screen):
     shown.w.pinned = ["Rome", "Paris"]
     conditions = shown.rest().parts["readout"]["conditions"]
     assert {"without Athens", "radius 1200", "2 points pinned"} <= set(conditions)
-    assert shown.parts["readout"]["reading"].startswith("25 ")
+    assert shown.parts["readout"]["reading"] == f"Read {shown.w.dataset.reading}"
 
 
 def test_axes_have_shares_of_variance_until_the_map_is_dragged_off_them(screen):

@@ -41,10 +41,12 @@ export class KernelBackend implements Backend {
     const { kernel } = channel.widget_manager;
     const end = () => {
       kernel?.statusChanged.disconnect(check);
+      kernel?.disposed.disconnect(end);
       receive({ type: "gone" });
     };
     const check = () => ENDED.includes(kernel?.status ?? "") && end();
     kernel?.statusChanged.connect(check);
+    kernel?.disposed.connect(end);
     channel.on("comm:close", end);
     channel.on("msg:custom", (content: unknown, buffers: DataView[]) =>
       receive(unpack({ content, buffers })),

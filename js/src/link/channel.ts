@@ -8,6 +8,7 @@ interface Signal {
 interface Kernel {
   readonly status: string;
   readonly statusChanged: Signal;
+  readonly disposed: Signal;
 }
 
 /** The part of an ipywidgets model that is used. */

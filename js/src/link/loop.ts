@@ -25,8 +25,8 @@ interface Queued {
 const SHORTEST_GAP = 14;
 const MOST_IN_FLIGHT = 8;
 const PATIENCE = 1500;
-/** A moving pointer reports again within this time. */
-const NEXT_MOVE = 22;
+/** A moving pointer reports again within the first of these times; at worst, the second. */
+const [NEXT_MOVE, LONGEST_MOVE] = [22, 400];
 /** Of a run of these inputs only the newest matters. */
 const REPLACEABLE = new Set(["hold", "hover", "pair", "probe", "brush", "search"]);
 
@@ -44,6 +44,8 @@ export class FrameLoop {
   private due: number | null = null;
   private lastSent = 0;
   private lastMove = -Infinity;
+  private moveGap = 0;
+  private roundTrip = 0;
   private workTime = 0;
   private travelTimes: number[] = [];
   private timer?: Timer;
@@ -72,7 +74,10 @@ export class FrameLoop {
   /** `answered` runs once a frame that reflects the input has been taken in. */
   send(input: Input, answered?: () => void): void {
     if (this.gone) return;
-    if (input.type === "hold") this.lastMove = performance.now();
+    if (input.type === "hold") {
+      const now = performance.now();
+      [this.moveGap, this.lastMove] = [now - this.lastMove, now];
+    }
     const entry = { input, answered };
     if (isReplaceable(entry)) {
       const lastKept = this.queue.findLastIndex((other) => !isReplaceable(other));
@@ -119,6 +124,7 @@ export class FrameLoop {
     this.full ||= this.inFlight[0]?.id < id;
     while (this.inFlight.length && this.inFlight[0].id <= id) {
       const [{ sent, queue }] = this.inFlight.splice(0, 1);
+      this.roundTrip = now - sent;
       this.travelTimes = [...this.travelTimes.slice(-10), now - sent - spent];
       for (const entry of queue) entry.answered?.();
     }
@@ -148,7 +154,12 @@ export class FrameLoop {
     if (due === null || this.inFlight.length >= room) return;
     const earliest = this.lastSent + Math.max(this.workTime, SHORTEST_GAP);
     // An empty request just before the pointer's next report would make that wait a whole turn.
-    const patient = this.queue.length ? 0 : this.lastMove + NEXT_MOVE;
+    // On a slow machine both the reports and the turns take longer.
+    const nextMove = Math.max(
+      NEXT_MOVE,
+      Math.min(1.5 * this.moveGap, 2 * this.roundTrip, LONGEST_MOVE),
+    );
+    const patient = this.queue.length ? 0 : this.lastMove + nextMove;
     const wait = Math.max(due, earliest, patient) - performance.now();
     if (wait > 1) this.timer = setTimeout(() => this.pump(), wait);
     else this.request();

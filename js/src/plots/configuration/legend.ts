@@ -8,7 +8,7 @@ import type { Store } from "../../store.ts";
 import { pointColors, type Theme } from "../../theme.ts";
 
 const SVG = "http://www.w3.org/2000/svg";
-/** With more entries than this, the legend is a column that scrolls. */
+/** With more classes than this, the legend is a column that scrolls. */
 const MOST_IN_ROWS = 16;
 const MOST_ENTRIES = 1000;
 
@@ -30,7 +30,9 @@ function swatch(color: string, symbol = 0, radius = 4.5): SVGElement {
   return picture;
 }
 
-const title = (name: string) => element("span", "legend-name", name);
+/** One variable's entries, which wrap together. */
+const legendOf = (name: string, ...entries: Node[]) =>
+  element("div", "one-legend", element("span", "legend-name", name), ...entries);
 
 /** How many of these points are in each class. */
 function tally(codes: Int32Array, classes: number, points: Iterable<number>): number[] {
@@ -77,10 +79,14 @@ export class Legend {
     if (this.pointsChanged([theme.dark, shapes, ...coloured, ...keyed])) {
       this.classes = [];
       this.ofPoints.replaceChildren(...this.entries(theme, encoding, radius));
-      this.node.classList.toggle("mds-long", this.ofPoints.children.length > MOST_IN_ROWS);
+      this.node.classList.toggle(
+        "mds-long",
+        this.classes.some(({ buttons }) => buttons.length > MOST_IN_ROWS),
+      );
     }
     if (this.layersChanged([theme.dark, JSON.stringify(layers.map((l) => [l.keyTitle, l.key]))])) {
-      this.ofLayers.replaceChildren(...layers.flatMap((layer) => keyEntries(layer, theme)));
+      const keys = layers.map((layer) => keyEntries(layer, theme)).filter((key) => key.length);
+      this.ofLayers.replaceChildren(...keys.map((key) => element("div", "one-legend", ...key)));
     }
     this.node.toggleAttribute("hidden", !this.ofPoints.firstChild && !this.ofLayers.firstChild);
     if (!this.selectionChanged([selected, this.classes])) return;
@@ -99,18 +105,18 @@ export class Legend {
       colors?.categories &&
       shapes.name === colors.name &&
       String(shapes.categories) === String(colors.categories);
-    const entries: Node[] = [];
+    const legends: HTMLElement[] = [];
     if (colors?.categories) {
       const look = (code: number) => swatch(fills[code], merged ? shapes.symbols[code] : 0);
-      entries.push(...this.ofClasses(colors.name, colors.codes, colors.categories, look));
-    } else if (colors) entries.push(...ofRamp(colors, fills));
+      legends.push(this.ofClasses(colors.name, colors.codes, colors.categories, look));
+    } else if (colors) legends.push(ofRamp(colors, fills));
     if (colors?.codes.includes(-1))
-      entries.push(element("span", "entry", swatch(missing), "missing"));
+      legends[0].append(element("span", "entry", swatch(missing), "missing"));
     if (shapes && !merged) {
       const look = (code: number) => swatch(theme.ink, shapes.symbols[code]);
-      entries.push(...this.ofClasses(shapes.name, shapes.codes, shapes.categories, look));
+      legends.push(this.ofClasses(shapes.name, shapes.codes, shapes.categories, look));
     }
-    return sizes?.key.length ? [...entries, ...ofSizes(sizes, theme, radius)] : entries;
+    return sizes?.key.length ? [...legends, ofSizes(sizes, theme, radius)] : legends;
   }
 
   private ofClasses(
@@ -118,7 +124,7 @@ export class Legend {
     codes: Int32Array,
     categories: string[],
     look: (code: number) => Node,
-  ): Node[] {
+  ): HTMLElement {
     const totals = tally(codes, categories.length, codes.keys());
     const buttons = categories.slice(0, MOST_ENTRIES).map((category, code) => {
       const button = element(
@@ -136,11 +142,11 @@ export class Legend {
     });
     this.classes.push({ codes, totals, buttons });
     const more = categories.length - buttons.length;
-    return [
-      title(name),
+    return legendOf(
+      name,
       ...buttons,
       ...(more ? [element("span", "entry", `and ${more} more`)] : []),
-    ];
+    );
   }
 
   /** A second click lets the class go again. */
@@ -152,14 +158,14 @@ export class Legend {
   }
 }
 
-function ofRamp({ name, ends }: Colors, fills: string[]): Node[] {
+function ofRamp({ name, ends }: Colors, fills: string[]): HTMLElement {
   const ramp = element("span", "ramp");
   ramp.style.background = `linear-gradient(to right, ${fills.join()})`;
-  return [title(name), element("span", "entry", ends?.[0] ?? "", ramp, ends?.[1] ?? "")];
+  return legendOf(name, element("span", "entry", ends?.[0] ?? "", ramp, ends?.[1] ?? ""));
 }
 
-function ofSizes({ name, key }: Sizes, theme: Theme, radius: number): Node[] {
+function ofSizes({ name, key }: Sizes, theme: Theme, radius: number): HTMLElement {
   const entry = ([text, times]: Sizes["key"][0]) =>
     element("span", "entry", swatch(theme.muted, 0, radius * times), text);
-  return [title(name), ...key.map(entry)];
+  return legendOf(name, ...key.map(entry));
 }
