@@ -141,7 +141,7 @@ class _Script:
         omitted = state.settings.omitted_points or state.settings.omitted_pairs
         # Such a method settles without them from the map at hand, which may end elsewhere.
         relaxed = omitted and live.problem.method.iterative
-        return state.untouched and not relaxed and state.key not in live.fits.continued
+        return state.untouched and not relaxed and state.key not in live.fits.unusual
 
     def _map(self) -> Iterator[str]:
         live, state, start = self._model.live, self._state, self._origin.state

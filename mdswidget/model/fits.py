@@ -25,6 +25,7 @@ _BYTES_A_PAIR = 14
 _SAME_UNITS = 1.5
 _WATCHED_SECONDS = 0.15
 _FINGERPRINT_PAIRS = 1_000
+_MOST_TAUGHT_THOROUGHLY = 500
 
 MEASURE = ("metric", "scale", "feature_weights")
 """The options that decide the dissimilarities, and belong to the data set."""
@@ -59,8 +60,8 @@ class Fits:
     def __init__(self) -> None:
         self.maps: Recent[Fit] = Recent(_MAP_BYTES)
         self._problems: Recent[Problem] = Recent(_PROBLEM_BYTES)
-        self.continued: set[object] = set()
-        """The keys of maps that went on from another, and so are not what `fit` gives."""
+        self.unusual: set[object] = set()
+        """The keys of maps that were found another way, and so may not be what `fit` gives."""
         self.before_line: Floats | None = None
 
     def problem_for(self, state: State, near: Problem) -> Problem:
@@ -125,27 +126,28 @@ class Refit:
         self, problem: Problem, before: State, fits: Fits, warm: bool, anchors: Ints
     ) -> None:
         """With `warm` it goes on from the map before. `anchors` alone, if any, say how it lies."""
-        self._warm, self._anchors = warm, anchors
-        self._problem, self._before, self._fits = problem, before, fits
+        self._problem, self._before, self._fits, self._anchors = problem, before, fits, anchors
         self._has_shown = False
-        self.task = Task(partial(fitting, problem, before.coordinates if warm else None))
+        # Further starts on a large map would make each round of learning slow.
+        one_start = len(anchors) > 0 and len(problem.rows) > _MOST_TAUGHT_THOROUGHLY
+        one_start &= "n_init" in problem.method.options and problem.settings.n_init is None
+        self._is_usual = not warm and not one_start
+        searched = problem.changed(n_init=1) if one_start else problem
+        self.task = Task(partial(fitting, searched, before.coordinates if warm else None))
 
     def step(self, seconds: float) -> State | None:
         """The state with the best map so far, if that is a new one."""
         if (found := self._fits.fitted(self._problem)) is None:
             best = self._search_for(seconds)
             if not self.task.done:
-                # With no map before, it stands as the finished fit will.
-                first = best is not None and self._before.coordinates is None
-                return (
-                    None
-                    if best is None
-                    else self._overlaid(on_principal_axes(best) if first else best)
-                )
+                if best is not None and self._before.coordinates is None:
+                    # With no map before, it stands as the finished fit will.
+                    best = on_principal_axes(best)
+                return None if best is None else self._overlaid(best)
             found = self.task.result
             self._fits.remember(self._problem, *found)
-            if self._warm:
-                self._fits.continued.add(self._before.key)
+            if not self._is_usual:
+                self._fits.unusual.add(self._before.key)
         state = self._overlaid(found[0])
         relaxes = len(state.pinned) and self._problem.method.iterative
         return replace(state, pending="relax" if relaxes else None)

@@ -283,11 +283,11 @@ class LiveMap:
             return
         follows = gesture is not None and changes.keys() == {"feature_weights"} and self.has_map
         follows &= problem.method.iterative and not self.paused
-        kept = {name: getattr(state, name) for name in ("coordinates", "pinned", "view")}
+        fresh = replace(fresh, coordinates=state.coordinates, pinned=state.pinned, view=state.view)
+        if follows:
+            fresh = replace(fresh, moved=state.moved, pending="relax")
         self.history.push(state, gesture)
-        self.enter(
-            replace(fresh, **kept, pending="relax" if follows else "fit"), problem, not follows
-        )
+        self.enter(fresh, problem, morph=not follows)
 
     def _problem_with(self, changes: dict[str, Any]) -> Problem:
         measure = {name: changes[name] for name in MEASURE if name in changes}
