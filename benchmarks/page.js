@@ -41,7 +41,7 @@ window.timeDrag = async ([x, y], moves) => {
 /** DruidJS's SMACOF with its defaults, from given distances and a random start, as in Shuffle. */
 window.timeDruid = async (source, features) => {
   const druid = await import(URL.createObjectURL(new Blob([source], { type: "text/javascript" })));
-  const distances = druid.distance_matrix(druid.Matrix.from(features), druid.euclidean);
+  const distances = druid.distance_matrix(druid.Matrix.from(JSON.parse(features)), druid.euclidean);
   const began = performance.now();
   const map = new druid.SMACOF(distances, { metric: "precomputed" }).transform();
   return [performance.now() - began, [...map.values]];

@@ -3,6 +3,7 @@
 `python -m benchmarks.page` runs this part alone. It fetches DruidJS from npm.
 """
 
+import json
 import re
 import subprocess
 from collections.abc import Iterator
@@ -52,7 +53,12 @@ def _beside_druid(view: View, features: Any, folder: Path) -> Row:
     stress = np.median([float(re.findall(r"([\d.]+)%", text)[0]) for _, text in runs])
     subprocess.run(["npm", "install", "--silent", "--prefix", folder, f"{DRUID}@0.9"], check=True)
     source = (folder / "node_modules" / DRUID / "dist/druid.js").read_text(encoding="utf-8")
-    ms, flat = page.evaluate("(given) => timeDruid(...given)", [source, features.tolist()])
+    # Away from our page, whose security policy would bind DruidJS too.
+    (blank := folder / "blank.html").write_text("<!doctype html>")
+    page.goto(blank.as_uri())
+    ms, flat = page.evaluate(
+        "(given) => timeDruid(...given)", [source, json.dumps(features.tolist())]
+    )
     theirs = mds.assess(features, np.reshape(flat, (-1, 2))).stress
     return {
         "Shuffle to rest": f"{duration(ours)}, stress {stress:.2f}%",

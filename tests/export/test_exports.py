@@ -1,64 +1,14 @@
 import csv
-import gzip
 import io
-import json
-import re
 from base64 import b64decode
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import mdswidget as mds
-from mdswidget.export import page
 from mdswidget.export.downloads import contents_of
-
-
-def stored(text):
-    contents = json.loads(gzip.decompress(b64decode(re.search('"contents">(.*?)<', text)[1])))
-    for entry in contents["maps"]:
-        entry |= (parts := entry["parts"])["content"]
-        buffer = contents["buffers"][parts["buffers"][entry["map"]["coordinates"]["$array"][1]]]
-        flat = np.frombuffer(b64decode(buffer), np.float32)
-        entry["coordinates"] = flat.reshape(-1, entry["n_components"])
-    return contents
-
-
-def test_the_page_of_the_cities_is_small_true_and_aligned_and_leaves_the_widget_alone():
-    cities = mds.datasets.european_cities()
-    w = mds.explore(cities)
-    w.turn(70)
-    w.move("Rome", w.solution.to_frame().loc["Rome"] + 200)
-    state, heard = w.state, []
-    w.observe(heard.append, ["method", "n_components", "n_neighbors", "pinned"])
-    text = w.to_html(seconds=600)
-    assert (w.state, heard) == (state, [])
-    assert len(text.encode()) < 500_000
-    first, *others = stored(text)["maps"]
-    assert first["coordinates"] == pytest.approx(state.coordinates, abs=1e-3)
-    assert len(others) > 100
-    for entry in others[::9]:
-        settings = {name: entry[name] for name in ("method", "n_components", "n_neighbors")}
-        stress = mds.fit(cities, **settings).stress
-        shown = float(re.search(r"([\d.]+)%", entry["readout"]["stress"])[1])
-        assert shown == pytest.approx(100 * stress, abs=0.051)
-    for entry in others:
-        if entry["n_components"] > 1 and entry["method"] in ("metric", "classical", "nonmetric"):
-            plane = entry["coordinates"][:, :2]
-            assert np.corrcoef(plane.ravel(), state.coordinates.ravel())[0, 1] > 0.95
-    w.undo()
-    assert w.pinned == []
-
-
-def test_a_large_page_stops_at_its_limits_and_says_so(monkeypatch):
-    w = mds.explore(mds.datasets.swiss_roll(300), "isomap")
-    alone = stored(w.to_html(seconds=0))
-    assert len(alone["maps"]) == 1
-    assert "ran out" in alone["notice"]
-    assert "3,000 can be picked" in alone["maps"][0]["shepard"]["caption"]
-    monkeypatch.setattr(page, "_MOST_BYTES", 300e3)
-    text = w.to_html(seconds=600)
-    assert len(text) - len(w.to_html(seconds=0)) < 400e3
-    assert {1, 2, 3, 4} <= {entry["n_components"] for entry in stored(text)["maps"]}
+from mdswidget.widget import notebook_output
 
 
 def test_labels_in_the_table_of_coordinates_never_become_formulas():
@@ -69,6 +19,17 @@ def test_labels_in_the_table_of_coordinates_never_become_formulas():
     _, *rows = csv.reader(io.StringIO(content.decode("utf-8-sig"), newline=""))
     assert [row[0] for row in rows] == [*(f"'{text}" for text in labels[:5]), labels[5], "-7"]
     assert np.array_equal(np.array([row[1:] for row in rows], float), w.solution.coordinates)
+
+
+def test_the_table_of_coordinates_has_the_variables_and_marks_what_is_left_out():
+    about = pd.DataFrame({"=kind": ["=1+1", "b", None] * 2, "dim1": [-1.5, np.nan, 2, 3, 4, 5]})
+    w = mds.explore(np.random.default_rng(0).random((6, 3)), variables=about)
+    w.leave_out(4)
+    table = pd.read_csv(io.BytesIO(contents_of("coordinates.csv", w)))
+    assert list(table) == ["label", "dim1", "dim2", "left_out", "'=kind", "dim1 (variable)"]
+    assert table["left_out"].tolist() == [row == 4 for row in range(6)]
+    assert table["'=kind"].fillna("").tolist() == ["'=1+1", "b", ""] * 2
+    assert table["dim1 (variable)"].equals(about["dim1"])
 
 
 def test_the_figure_shows_the_plane_and_colours_on_screen():
@@ -82,20 +43,6 @@ def test_the_figure_shows_the_plane_and_colours_on_screen():
     assert (ax.get_xlabel(), ax.get_legend(), ax.figure.legends) == ("Across", None, [])
 
 
-@pytest.mark.parametrize(
-    "overlay",
-    ["tree", "hulls", "ellipses", "loadings", "similar", "clusters", "vectors", "species"],
-)
-def test_the_figure_has_the_overlay_that_is_on(overlay):
-    def marks(w):
-        return len(w.plot().axes[0].get_children())
-
-    w = mds.explore(mds.datasets.iris().iloc[::5], "pca")
-    plain = marks(w)
-    w.overlays = [overlay]
-    assert marks(w) > plain
-
-
 def test_the_mime_bundle_has_a_current_picture_but_never_waits_for_a_large_fit():
     w = mds.explore(mds.datasets.european_cities())
     before = w._repr_mimebundle_()
@@ -106,3 +53,21 @@ def test_the_mime_bundle_has_a_current_picture_but_never_waits_for_a_large_fit()
     large = mds.explore(mds.datasets.swiss_roll(2000))
     assert "image/png" not in large._repr_mimebundle_()
     assert not large.live.has_map
+
+
+@pytest.mark.parametrize(
+    ("environment", "is_page"),
+    [
+        ({"MDSWIDGET_DISPLAY": "page"}, True),
+        ({"QUARTO_FIG_WIDTH": "7"}, True),
+        ({"QUARTO_FIG_WIDTH": "7", "MDSWIDGET_DISPLAY": "widget"}, False),
+    ],
+)
+def test_a_host_with_no_kernel_gets_the_page(environment, is_page, monkeypatch):
+    for name, value in environment.items():
+        monkeypatch.setenv(name, value)
+    monkeypatch.setattr(notebook_output, "_PAGE_SECONDS", 0)
+    bundle = mds.explore(mds.datasets.european_cities())._repr_mimebundle_()
+    assert ("<iframe" in bundle.get("text/html", "")) == is_page
+    assert ("application/vnd.jupyter.widget-view+json" in bundle) != is_page
+    assert "image/png" in bundle

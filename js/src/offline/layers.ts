@@ -16,7 +16,6 @@ const EMPTY: Omit<Layer, "title" | "caption"> = {
   sizes: null,
   cloud: null,
   inCloud: false,
-  framed: false,
   follows: true,
   atRest: false,
   needsPointer: false,
@@ -44,6 +43,7 @@ function lines(look: Look, points: number[], weight: number[], opacity: number[]
     weight: Float32Array.from(weight),
     opacity: Float32Array.from(opacity),
     over: false,
+    framed: false,
     texts: null,
     name: null,
   };

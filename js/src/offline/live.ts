@@ -220,7 +220,7 @@ export class LiveMap {
       });
       this.solver?.take(this.state);
     }
-    const coordinates = Float64Array.from(before);
+    const coordinates = new Float64Array(before);
     for (const each of this.carried)
       for (const [axis, place] of position.entries())
         coordinates[k * each + axis] += place - before[k * point + axis];
@@ -249,7 +249,7 @@ export class LiveMap {
     } else {
       const fitted = home.parts.map.coordinates;
       const coordinates = pinned.length
-        ? this.withRows(Float64Array.from(fitted), pinned, now)
+        ? this.withRows(new Float64Array(fitted), pinned, now)
         : fitted;
       this.restore({ stored: home, coordinates, pinned });
     }

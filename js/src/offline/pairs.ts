@@ -123,19 +123,23 @@ export function shepardOf(
   const total = `${stored.observed.toLocaleString("en")} pair${stored.observed === 1 ? "" : "s"}`;
   return measuring(solver, coordinates, (pairs) => {
     const dots = copied(pairs.sample(MOST_DOTS));
-    const sample = sampled ? pairs.sample(SAMPLE_SIZE) : null;
-    const forAll = (use: (listed: Listed) => void) =>
-      sample ? use(sample) : dense && pairs.forEachStretch(use);
-    let longest = largest(dots.y);
-    forAll(({ y }) => {
-      longest = Math.max(longest, largest(y.values));
-    });
-    // The axis leaves room to spare while the map moves, so that it seldom jumps.
-    const fits = longest <= last.y[1] && last.y[1] <= longest * (moving ? 1.7 : 1.2);
-    const top = fits ? last.y[1] : longest * (moving ? 1.15 : 1.05) || 1;
+    const sample = dense ? pairs.sample(SAMPLE_SIZE) : null;
     const counts = kernels.zeros("i4", CELLS, CELLS);
     const shades = kernels.zeros("u1", counts.size);
-    forAll(({ x, y }) => kernels.call("fill_cells", x, y, ...last.x, 0, top, counts));
+    let [top, longest] = [last.y[1], largest(sample?.y.values ?? dots.y)];
+    const count = ({ x, y }: Listed) => {
+      kernels.call("fill_cells", x, y, ...last.x, 0, top, counts);
+      longest = Math.max(longest, largest(y.values));
+    };
+    // A second turn is needed only if a pair that is not in the sample lies above the top.
+    do {
+      // The axis leaves room to spare while the map moves, so that it seldom jumps.
+      if (longest > top || top > longest * (moving ? 1.7 : 1.2))
+        top = longest * (moving ? 1.15 : 1.05) || 1;
+      counts.values.fill(0);
+      if (sample && sampled) count(sample);
+      else if (sample) pairs.forEachStretch(count);
+    } while (longest > top);
     kernels.call("fill_shades", counts.slice(0, counts.size), shades);
     return {
       ...last,

@@ -151,7 +151,7 @@ export class Solver {
     this.kernels.call("store", this.descent, this.units, this.fitted, this.free);
     this.measure();
     const { rows, dimensions: k } = this.stored;
-    const [coordinates, { values }] = [Float64Array.from(map.coordinates), this.fitted];
+    const [coordinates, { values }] = [new Float64Array(map.coordinates), this.fitted];
     for (let i = 0; i < values.length; i++)
       coordinates[rows[(i / k) | 0] * k + (i % k)] = values[i];
     this.placed.coordinates = coordinates;
