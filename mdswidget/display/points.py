@@ -75,13 +75,14 @@ def thumbnails(images: Images, points: Sequence[int]) -> Message:
     return {"points": np.array(points[: len(files)], int), "files": files}
 
 
-def held(model: Model, side: int = THUMBNAIL_SIDE) -> Message:
+def held(model: Model, side: int | None = THUMBNAIL_SIDE) -> Message:
     """All that tooltips and thumbnails show, and no more, for a page with no kernel.
 
-    It is read by js/src/points.ts. Pictures are shrunk to `side` pixels, and laid end to end.
+    It is read by js/src/points.ts. Pictures are shrunk to `side` pixels, and laid end to end;
+    with None they are left out.
     """
     rows, images = range(model.dataset.n), model.images
-    files = [] if images is None else [images.png(row, side) for row in rows]
+    files = [] if images is None or side is None else [images.png(row, side) for row in rows]
     return {
         "fields": [
             (str(variable.name), [_text(variable, row) for row in rows])

@@ -139,7 +139,7 @@ export class ConfigurationPlot extends Plot {
       return [];
     }
     const fills = pointColors(theme, colors);
-    const colorOf = colors && ((point: number) => fills[colors.codes[point] + 1]);
+    const colorOf = (point: number) => (colors ? fills[colors.codes[point] + 1] : theme.background);
     return this.thumbnails.draw(this.pen, [this.width, this.height], colorOf);
   }
 

@@ -17,7 +17,7 @@ export interface PointStyle extends Encoding {
 }
 
 export const MOST_OUTLINED = 700;
-const FAINT = 0.18;
+const FAINT = 0.22;
 /** A point whose shape is missing is a dot of this share of its radius. */
 const SHAPELESS = 0.5;
 
@@ -62,12 +62,8 @@ export function drawOutlines(
   pen.globalAlpha = 1;
 }
 
-/** The pixels that a symbol covers: offsets across and down from its own, and cover to 255. */
-interface Stamp {
-  across: Int16Array;
-  down: Int16Array;
-  cover: Uint8Array;
-}
+/** For each pixel that a symbol covers: its offsets across and down, and its cover up to 255. */
+type Stamp = Int16Array;
 
 /** Places within a pixel, and radii, are rounded to this many steps a pixel. */
 const STEPS = 4;
@@ -81,23 +77,34 @@ function makeStamp(symbol: number, radius: number, right: number, lower: number)
   addSymbol(pen, symbol, reach + right, reach + lower, radius);
   pen.fill();
   const { data } = pen.getImageData(0, 0, side, side);
-  const covered = [...Array(side * side).keys()].filter((at) => data[4 * at + 3] > 8);
-  return {
-    across: Int16Array.from(covered, (at) => (at % side) - reach),
-    down: Int16Array.from(covered, (at) => Math.floor(at / side) - reach),
-    cover: Uint8Array.from(covered, (at) => data[4 * at + 3]),
-  };
+  const covered = [...Array(side * side).keys()].filter((at) => data[4 * at + 3] > 24);
+  const offsets = (at: number) => [(at % side) - reach, Math.floor(at / side) - reach];
+  return Int16Array.from(covered.flatMap((at) => [...offsets(at), data[4 * at + 3]]));
 }
 
 const stamps: Stamp[] = [];
 
 /** For a symbol whose centre is `right` and `lower` of a pixel into its own. */
 function stampOf(symbol: number, radius: number, right: number, lower: number): Stamp {
-  const size = Math.max(2, Math.round(radius * STEPS));
-  const [column, row] = [Math.floor(right * STEPS), Math.floor(lower * STEPS)];
+  const size = (radius * STEPS + 0.5) | 0 || 1;
+  const column = (right * STEPS) | 0;
+  const row = (lower * STEPS) | 0;
   const key = ((size * OUTLINES.length + symbol) * STEPS + column) * STEPS + row;
   stamps[key] ??= makeStamp(symbol, size / STEPS, (column + 0.5) / STEPS, (row + 0.5) / STEPS);
   return stamps[key];
+}
+
+function toPixel(color: string): number {
+  const { r, g, b } = rgb(color);
+  return new Int32Array(Uint8Array.of(r, g, b, 255).buffer)[0];
+}
+
+/** Lays `share` 256ths of one pixel over another, two channels at a time. */
+function blend(under: number, over: number, share: number): number {
+  const rest = 256 - share;
+  const even = Math.imul(under & 0xff00ff, rest) + Math.imul(over & 0xff00ff, share);
+  const odd = Math.imul((under >> 8) & 0xff00ff, rest) + Math.imul((over >> 8) & 0xff00ff, share);
+  return (((even + 0x800080) >> 8) & 0xff00ff) | ((odd + 0x800080) & 0xff00ff00);
 }
 
 export class Raster {
@@ -117,37 +124,30 @@ export class Raster {
     if (this.image.width !== width || this.image.height !== height) {
       this.image = new ImageData(width, height);
     }
-    const bytes = new Uint8Array(this.image.data.buffer);
-    const ground = rgb(theme.background);
-    bytes.set([ground.r, ground.g, ground.b, 255]);
-    const pixels = new Uint32Array(bytes.buffer);
-    pixels.fill(pixels[0]);
-    const fills = pointColors(theme, style.colors).map((color) => rgb(color));
+    const pixels = new Int32Array(this.image.data.buffer);
+    const ground = toPixel(theme.background);
+    pixels.fill(ground);
+    const fills = Int32Array.from(pointColors(theme, style.colors), toPixel);
+    // Paler, since in a crowd translucent points would add up to their full colour.
+    const faded = fills.map((fill) => blend(ground, fill, Math.round(256 * FAINT)));
     const ratio = pen.getTransform().a;
     // The denser the crowd, the smaller and fainter its points, so that its shape shows.
-    const solid = Math.min(0.85, 0.55 * style.radius) / 255;
+    const solid = Math.round(256 * Math.min(0.85, 0.55 * style.radius));
     forEachPoint(x.length, style, (i, color, symbol, radius, faint) => {
-      const left = Math.floor(x[i] * ratio);
-      const top = Math.floor(y[i] * ratio);
+      const across = x[i] * ratio;
+      const down = y[i] * ratio;
       const far = 2 * radius * ratio;
-      if (!(left > -far && left < width + far && top > -far && top < height + far)) return;
-      const { across, down, cover } = stampOf(
-        symbol,
-        radius * ratio,
-        x[i] * ratio - left,
-        y[i] * ratio - top,
-      );
-      const { r, g, b } = fills[color];
-      const opacity = faint ? solid * FAINT : solid;
-      for (let j = 0; j < cover.length; j++) {
-        const column = left + across[j];
-        const row = top + down[j];
+      if (!(across > -far && across < width + far && down > -far && down < height + far)) return;
+      const left = Math.floor(across) | 0;
+      const top = Math.floor(down) | 0;
+      const stamp = stampOf(symbol, radius * ratio, across - left, down - top);
+      const fill = (faint ? faded : fills)[color];
+      for (let j = 0; j < stamp.length; j += 3) {
+        const column = left + stamp[j];
+        const row = top + stamp[j + 1];
         if (column < 0 || column >= width || row < 0 || row >= height) continue;
-        const share = opacity * cover[j];
-        const at = 4 * (row * width + column);
-        bytes[at] += (r - bytes[at]) * share + 0.5;
-        bytes[at + 1] += (g - bytes[at + 1]) * share + 0.5;
-        bytes[at + 2] += (b - bytes[at + 2]) * share + 0.5;
+        const at = row * width + column;
+        pixels[at] = blend(pixels[at], fill, (solid * stamp[j + 2]) >> 8);
       }
     });
   }

@@ -95,11 +95,11 @@ export class Thumbnails {
     this.points = [];
   }
 
-  /** Frames each picture in its point's colour, if there is one. Returns the room taken. */
-  draw(pen: Pen, size: number[], colorOf: ((point: number) => string) | null): Box[] {
+  /** Frames each picture in a colour. Returns the room taken. */
+  draw(pen: Pen, size: number[], colorOf: (point: number) => string): Box[] {
     const { store, projection } = this;
     const share = Math.sqrt((size[0] * size[1]) / store.scene.count);
-    this.side = 2 * Math.round(Math.max(13, Math.min(28, 0.28 * share)));
+    this.side = 2 * Math.round(Math.max(14, Math.min(28, 0.28 * share)));
     const ratio = pen.getTransform().a;
     const pixels = Math.round(this.side * ratio);
     if (this.hasOtherPictures([store.pictures, pixels])) this.bitmaps = new Map();
@@ -116,10 +116,8 @@ export class Thumbnails {
       const [x, y] = projection.spot(point);
       const left = Math.round(x * ratio - bitmap.width / 2);
       const top = Math.round(y * ratio - bitmap.height / 2);
-      if (colorOf) {
-        pen.fillStyle = colorOf(point);
-        pen.fillRect(left - rim, top - rim, bitmap.width + 2 * rim, bitmap.height + 2 * rim);
-      }
+      pen.fillStyle = colorOf(point);
+      pen.fillRect(left - rim, top - rim, bitmap.width + 2 * rim, bitmap.height + 2 * rim);
       pen.drawImage(bitmap, left, top);
       const half = this.side / 2;
       return [x - half, y - half, x + half, y + half];
