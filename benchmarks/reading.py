@@ -1,7 +1,7 @@
-"""Reading a large CSV of distances, beside pandas.read_csv: python -m benchmarks.reading"""
+"""Reading large CSV files, beside pandas.read_csv: python -m benchmarks.reading"""
 
 import tempfile
-import time
+import timeit
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -22,29 +22,37 @@ def _write_matrix(path: Path, points: np.ndarray, number_format: str) -> None:
             file.write(row_format % (label, *cdist([point], points)[0].tolist()))
 
 
-def _timed(work: Callable[..., Any], *arguments: Any, **options: Any) -> tuple[float, Any]:
-    start = time.perf_counter()
-    result = work(*arguments, **options)
-    return time.perf_counter() - start, result
+def _write_features(path: Path, rows: int, labelled: bool) -> None:
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame(rng.normal(size=(rows, 8)).round(4)).add_prefix("size ")
+    if labelled:
+        frame.insert(0, "name", [f"tree {i}" for i in range(rows)])
+        frame["species"] = rng.choice(["oak", "elm", "ash"], rows)
+    frame.to_csv(path, index=False)
 
 
-def measure(n: int = 5000) -> list[dict[str, Any]]:
-    """Our time includes every check on the matrix; pandas' is only for parsing it."""
+def _seconds(work: Callable[[Path], Any], path: Path) -> float:
+    return min(timeit.repeat(lambda: work(path), number=1, repeat=2))
+
+
+def measure(n: int = 5000, tall: int = 1_000_000) -> list[dict[str, Any]]:
+    """Our time includes detection and every check; pandas' is only for parsing."""
     points = np.random.default_rng(0).random((n, 5))
+    writers: dict[str, Callable[[Path], None]] = {
+        f"{n:,} × {n:,} CSV, 4 decimals": lambda path: _write_matrix(path, points, "%.4f"),
+        f"{n:,} × {n:,} CSV, 17 digits": lambda path: _write_matrix(path, points, "%.17g"),
+        f"{tall:,} × 8 CSV": lambda path: _write_features(path, tall, labelled=False),
+        f"{tall:,} × 8 CSV, names and classes": lambda path: _write_features(path, tall, True),
+    }
     rows = []
     with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "distances.csv")
-        # Imports and compiling happen once in a session, whatever the size of the file.
-        _write_matrix(path, points[:400], "%.4f")
-        read(path)
-        for digits, number_format in (("4 decimals", "%.4f"), ("17 digits", "%.17g")):
-            _write_matrix(path, points, number_format)
-            theirs, frame = _timed(pd.read_csv, path, index_col=0)
-            ours, dataset = _timed(read, path)
-            np.testing.assert_allclose(dataset.dissimilarities[: n - 1], frame.iloc[0, 1:])
+        path = Path(folder, "table.csv")
+        for name, write in writers.items():
+            write(path)
+            theirs, ours = _seconds(pd.read_csv, path), _seconds(read, path)
             rows.append(
                 {
-                    "file": f"{n:,} × {n:,} CSV, {digits}",
+                    "file": name,
                     "megabytes": round(path.stat().st_size / 1e6),
                     "seconds": round(ours, 2),
                     "pandas_seconds": round(theirs, 2),

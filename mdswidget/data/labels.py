@@ -35,13 +35,3 @@ def distinct(labels: Labels) -> tuple[Labels, list[str]]:
         f"Some labels repeat ({name_some(repeated)}), so the later ones are numbered, as in "
         f"'{repeated[0]} (2)'. Check that they are different objects, or pass unique labels."
     ]
-
-
-def names_rows(heading: Any) -> bool:
-    from mdswidget.io import headings
-
-    return headings.names_rows(heading)
-
-
-def find_labels(table: Any) -> Any:
-    return table if table.key is None else table.labelled_by(table.key)

@@ -19,6 +19,8 @@ MISSING_WORDS = frozenset(
     {"", "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "null", "none", "nd", "n.d.", "n/c", "missing"}
     | {"\\n", "-", "--", "---", "–", "—", "−", ".", "..", "...", "…", "?", "*"}
 )
+CODES_FOR_MISSING = (99, 999, 9999, 99999, 999999, 999.9, 9999.9)
+_FAR = 5
 TIME = re.compile(r"(\d{1,5}):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))?")
 HOURS_NOTE = "Times were read as hours, so 1:30 is 1.5. For another unit, give plain numbers."
 _SWAP_MARKS = str.maketrans(",.", ".,")
@@ -42,6 +44,20 @@ def is_absent(cell: Any) -> bool:
 def is_zero_padded(cell: str) -> bool:
     """001 is a name: nobody writes a quantity so."""
     return len(cell) > 1 and cell[0] == "0" and cell.isdigit()
+
+
+def stands_for_missing(code: float, values: Floats) -> bool:
+    """Whether a value such as -999, or a repeated 999, is far from all the others."""
+    others = values[(values != code) & (values == values)]
+    if abs(code) not in CODES_FOR_MISSING or not len(others):
+        return False
+    if code < 0:
+        return bool(others.min() > code / _FAR)
+    return bool(code > 99 and others.max() < code / _FAR and (values == code).sum() > 1)
+
+
+def as_missing(code: float) -> str:
+    return f"mark it as missing: write NA in a file, or use frame.replace({code:g}, numpy.nan)"
 
 
 def text_column(cells: Iterable[Any]) -> NDArray[Any]:

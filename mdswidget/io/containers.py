@@ -113,9 +113,3 @@ def _from_ragged(rows: Any) -> Grid:
         f"Row {odd} has {len(numbers[odd])} values and row 0 has {len(numbers[0])}, and the rows "
         "make no triangle of numbers. Give them equal lengths, with NaN for what is missing."
     )
-
-
-def to_table(data: Any) -> Any:
-    from mdswidget.io.tables import read_table
-
-    return read_table(data)

@@ -3,6 +3,7 @@
 import datetime
 from collections.abc import Mapping
 from dataclasses import replace
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -15,7 +16,16 @@ from mdswidget.data.matching import plain_text
 from mdswidget.data.table import Labels
 from mdswidget.data.variables import Variable
 from mdswidget.errors import InputError, name_some
-from mdswidget.io.cells import HOURS_NOTE, NUMBER, TEXT, decimal_mark, hours, parse, spelt_cell
+from mdswidget.io.cells import (
+    HOURS_NOTE,
+    NUMBER,
+    TEXT,
+    TIME,
+    decimal_mark,
+    hours,
+    parse,
+    spelt_cell,
+)
 from mdswidget.io.grid import Grid
 
 _SAMPLE_ROWS = 200
@@ -90,7 +100,7 @@ def variables_of(frame: pd.DataFrame, numbers_as_text: bool = False) -> tuple[Va
 def from_frame(data: Any, columns: Any = None) -> Grid:
     frame, shape = _to_pandas(data), None
     if isinstance(frame, pd.Series):
-        shape = "series" if _own_labels(frame.index) is None and frame.name is None else None
+        shape = "series" if _own_labels(frame.index) is None else None
         frame = frame.to_frame("value" if frame.name is None else frame.name)
     elif isinstance(data, np.ndarray) and data.ndim == 1:
         shape = "vector"
@@ -148,6 +158,10 @@ def _with_cells(grid: Grid, frame: pd.DataFrame) -> Grid:
         codes = has_numbers and _holds(frame.iloc[:, column], str) and all(map(str.isdigit, cells))
         if not codes and (NUMBER in kinds or TEXT not in kinds):
             numbers[:, column] = parse(cells.tolist(), mark)[0]
+    if not (numbers[::step] > 0).any() and any(map(TIME.fullmatch, chain(*sample.values()))):
+        for column, cells in text.items():
+            numbers[:, column] = np.fmax(numbers[:, column], list(map(hours, cells)))
+        notes.append(HOURS_NOTE)
     notes = [*notes[:1], *assumed]
     return replace(grid, numbers=numbers, text=text, categories=categories, notes=tuple(notes))
 

@@ -10,13 +10,15 @@ import numpy as np
 from mdswidget.arrays import Ints
 from mdswidget.data.table import Labels
 
-type Test = Callable[[Any], bool]
+type Test = Callable[[Any], Any]
 
 
 def _words(heading: Any) -> str:
     """In lower case, with a space between words: "SampleID" and "sample_id" are "sample id"."""
     if not isinstance(heading, str):
         return "?"
+    if heading == "...1":
+        return ""
     parted = re.sub(r"(?<=[a-z])(?=ID|[A-Z][a-z])", " ", heading[:200])
     return re.sub(r"[\W_]+", " ", parted).strip().lower()
 
@@ -35,12 +37,13 @@ _OTHER_UNIT = (
 _NUMBER = " ?(id|no|nr|num|number|code)"
 _TAXON = r"(\w+ )?(otus?|asvs?|zotus?|taxon|taxa|taxonomy|clade|lineage|feature)( ?id| name)?"
 
-# The blank ones are R's, pandas' and Polars' names for a column of row names.
+# What R, pandas and Polars call a column of row names.
+names_nothing = _is("|unnamed 0")
 names_rows = _is(
     rf"|unnamed 0|(.* )?(id|name)s?|id .*|labels?|index|row ?names?|no|nr|({_UNIT})({_NUMBER})?"
     rf"|({_OTHER_UNIT}){_NUMBER}"
 )
-names_ids = _is(r".* id")
+names_ids = _is(r"(.* )?id")
 names_prose = _is(r"(.* )?(text|sentence|description|comment|review|abstract|remark|note)s?")
 names_units = _is(rf"{_OTHER_UNIT}|(.* )?(code|zip|postcode|fips|key)|number|num|idx|[up]id")
 names_judges = _is(rf"({_JUDGE})({_NUMBER}| name)?")
@@ -56,13 +59,22 @@ names_positions = _is(
 names_site_variables = _is(
     r"(\w+ )?\w*(depth|temperature)( .*)?|(\w+ )?(elev|elevation|alt|altitude|ph|temp|salinity"
     r"|sal|moisture|conductivity|oxygen|slope|aspect|area|precipitation|rainfall|humidity|effort"
-    r"|distance|nitrate|phosphate|turbidity|chlorophyll|richness|shannon|age|bmi|week)( .*)?"
+    r"|distance|nitrate|phosphate|turbidity|chlorophyll|richness|shannon|age|bmi|week"
+    r"|manure|grazing|soil|sand|silt|clay|ca|mg|fe|al|zn|mn|no3|nh4|po4|toc)( .*)?"
     r"|x|y|time|season"
 )
 names_taxa = _is(_TAXON)
 may_name_taxa = _is(r"(species|genus|family|phylum|gene|probe|protein|compound|term|word)( .*)?")
-is_taxon = _is(r"(z?otu|asv) ?\d+|ens[a-z]*[gt]\d{6}.*|[0-9a-f]{32}|[acgt]{40,}|[kd] \w+ p .*")
-is_sample = _is(rf"({_UNIT}|quadrat|relev[eé]|transect|stand|patient) ?(\d+[a-z]?|[a-z])")
+is_taxon = re.compile(
+    r"[kdp]__.*|(?i:z?otu|asv)[ _]?\d+|ENS[A-Z]*[GT]\d{6}.*|[0-9a-f]{32}|[ACGT]{40,}"
+).fullmatch
+is_latin_name = re.compile(
+    r"[A-Z][a-z]+[ _]([a-z]+(a|[uie]s|um|i|ae|[ea]ns|or|x)|spp?\.?)"
+).fullmatch
+is_sample = _is(
+    r"(sample|site|plot|station|quadrat|relev[eé]|transect|stand|specimen|subject|patient)"
+    r" ?(\d+[a-z]?|[a-z])"
+)
 names_totals = _is(r"((grand|sub|row|column|col|overall) ?)?(totals?|totaal|totale|gesamt)")
 names_means = _is(r"(overall )?(mean|average)s?")
 # These may be names (South Dakota, a river, a leukaemia), so they need other evidence.
@@ -74,7 +86,8 @@ is_survey_record = _is(
 )
 _is_ends = _is(
     r"from.* to.*|source target|origin.* dest.*|query.* (ref|subject|target).*|ref.* query.*|i j"
-    r"|(i?id|sample|item|node|object|site|city|stim|stimulus|var|genome|pop) ?[1a] \1 ?[2b]"
+    r"|(?P<stem>i?id|sample|item|node|object|site|city|stim|stimulus|var|genome|pop|word|brand)"
+    r" ?[1a] (?P=stem) ?[2b]"
 )
 _SIMILARITY = re.compile(
     r"\b(\w*(?<!dis)similarit\w*|correlat\w*|identity|ani|aai|co ?occurr\w*|confus\w*|together"

@@ -151,8 +151,10 @@ def _variable(grid: Grid, layout: Layout, column: int) -> Variable:
         return replace(grid.categories[column].take(rows), name=name)
     if column not in layout.text:
         return Variable.of(name, grid.values(column, rows))
-    cells = [None if cell in _NO_CATEGORY else cell for cell in grid.column(column, rows)]
-    return Variable.of(name, np.array(cells, object))
+    cells = grid.column(column, rows)
+    codes = {cell: code for code, cell in enumerate(dict.fromkeys(cells))}
+    each = np.array([None if cell in _NO_CATEGORY else cell for cell in codes], object)
+    return Variable.of(name, each).take(np.fromiter(map(codes.get, cells), np.intp, len(cells)))
 
 
 def _from_pairs(n: int, pairs: tuple[Ints, Ints], values: Floats, repeats: str | None) -> Floats:

@@ -3,12 +3,13 @@
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from mdswidget.arrays import Floats, frozen, pair_count, pair_members
 from mdswidget.data.pairs import Pairs
 from mdswidget.data.table import Labels
 from mdswidget.errors import InputError
+from mdswidget.io.cells import CODES_FOR_MISSING, as_missing, stands_for_missing
 from mdswidget.io.similarity import sign_of_similarity
 from mdswidget.io.square import ROUNDING, Folded, fold, typical_size, unfilled_half
 
@@ -17,7 +18,6 @@ _DIAGONAL_NOISE = 1e-3
 # Estimates of a distance, such as Fst, fall below zero by up to this share of the largest.
 _SLIGHTLY_NEGATIVE = 0.5
 _HIGH_PERCENTAGE = 90
-_CODES_FOR_MISSING = (-1, -9, -99, -999, -9999)
 type Reading = tuple[Pairs, list[str]]
 
 
@@ -112,7 +112,7 @@ def read_square(
 
     if kind == "similarities" or (peaked and kind == "auto"):
         why = "The diagonal holds the largest values" * (kind == "auto")
-        pairs, more = from_similarities(folded, labels, diagonal.max() if peaked else None, why)
+        pairs, more = from_similarities(folded, labels, diagonal, why)
         return pairs, notes + more
     if peaked:
         raise InputError(
@@ -147,7 +147,15 @@ def read_condensed(
             f"The values could be distances or similarities: {sign}. Pass kind='similarities' if "
             "large values mean alike, or kind='distances' if they mean far apart."
         )
+    if kind == "auto" and folded.greatest in CODES_FOR_MISSING:
+        _refuse_code_for_missing(folded, labels)
     return from_distances(folded, labels), []
+
+
+def _refuse_code_for_missing(folded: Folded, labels: Labels) -> None:
+    if stands_for_missing(code := folded.greatest, folded.condensed):
+        why = f"If that means unknown, {as_missing(code)}; if not, pass kind='distances'."
+        refuse_pair(folded, labels, code, "distance", why)
 
 
 def refuse_pair(folded: Folded, labels: Labels, value: float, what: str, why: str) -> None:
@@ -163,11 +171,8 @@ def _check_finite(folded: Folded, labels: Labels, what: str) -> None:
 
 def _remedy_for_negatives(folded: Folded) -> str:
     negative = folded.condensed[folded.condensed < 0]
-    if folded.least in _CODES_FOR_MISSING and negative.max() == folded.least:
-        return (
-            "If it stands for a pair that could not be computed, mark it as missing: write NA in "
-            f"a file, or use frame.replace({folded.least:g}, numpy.nan)."
-        )
+    if -folded.least in (1, 9, *CODES_FOR_MISSING) and negative.max() == folded.least:
+        return f"If it stands for a pair that could not be computed, {as_missing(folded.least)}."
     if -folded.least <= _SLIGHTLY_NEGATIVE * folded.greatest:
         return (
             "Estimates such as Fst fall just below zero for objects that are alike. Set them to "
@@ -191,18 +196,26 @@ def from_distances(folded: Folded, labels: Labels, ceiling: float | None = None)
 
 
 def from_similarities(
-    folded: Folded, labels: Labels, diagonal: float | None = None, why: str = ""
+    folded: Folded, labels: Labels, diagonal: ArrayLike = (), why: str = ""
 ) -> Reading:
     """Subtract them from an object's similarity to itself: the diagonal, or their scale's top."""
     _check_finite(folded, labels, "similarity")
-    ceiling = float(max(folded.greatest, diagonal or -np.inf))
+    selves = np.ma.masked_invalid(diagonal).compressed()
+    ceiling = float(selves.max(initial=folded.greatest))
+    given = ceiling in selves and ceiling != 0
+    even = given and selves.min() >= ceiling - ROUNDING * abs(ceiling)
     remark = "With method='nonmetric' the choice of conversion does not matter."
-    if diagonal is None and folded.least >= -1 and ceiling <= 1:
+    if not even and folded.least >= -1 and ceiling <= 1:
         ceiling = 1.0
-    elif diagonal is None and folded.least >= 0 and _HIGH_PERCENTAGE <= ceiling <= 100:
+    elif not given and folded.least >= 0 and _HIGH_PERCENTAGE <= ceiling <= 100:
         ceiling = 100.0
-    elif diagonal is None:
+    elif not given:
         remark = "The most similar pair then coincides; to avoid that, fill in the diagonal."
+    if given and not even:
+        remark = (
+            "The diagonal is uneven, so objects with large values will lie in the middle. If these "
+            "are covariances or counts, divide each by the root of its two diagonal values first."
+        )
     flipped = np.subtract(ceiling, folded.condensed, out=folded.condensed)
     turned = Folded(flipped, ceiling - folded.greatest, ceiling - folded.least, folded.missing)
     start = f"{why}, so these were read as similarities and" if why else "Similarities were"

@@ -19,6 +19,7 @@ from mdswidget.io import proximities
 from mdswidget.io.attachments import attach
 from mdswidget.io.containers import grid_of
 from mdswidget.io.detection import detect
+from mdswidget.io.headings import columns_of
 from mdswidget.io.layout import Layout, ReadOptions, extract
 from mdswidget.io.square import SYMMETRIZE, summarised
 
@@ -176,6 +177,9 @@ def _features(table: Table, options: ReadOptions, square: bool) -> tuple[Feature
             f"{asked} needs a square matrix, a triangle or a list of pairs, but the table has "
             f"{n:,} rows and {width:,} columns of numbers."
         )
+    # Names on both sides that have nothing in common leave no doubt.
+    if square and table.labels is not None and table.names is not None and table.headed:
+        square = (columns_of(table.labels, table.names) >= 0).any()
     if square and metric is None and options.scale is None and options.columns is None:
         notes.append(
             "The table is square, but unlike a symmetric matrix with a zero diagonal, so its rows "

@@ -13,6 +13,7 @@ _MOST_OBJECTS = 24
 _TOO_LOW = {20: -0.35, 8: -0.45, 5: -0.8}
 # Beside another sign, this is low enough.
 _LOW = -0.3
+_FEW = 8
 # Percentages of identity between genomes or sequences lie in this range, and reach its top.
 _IDENTITIES = (60, 95, 100)
 
@@ -61,6 +62,12 @@ def profile_agreement(condensed: Floats, n: int, enough: float = np.inf) -> floa
     return estimate if estimate > enough else correlation(_centred_ranks(gaps))
 
 
+def _has_short_cut(condensed: Floats, n: int) -> bool:
+    """Whether some pair is nearer by way of a third object, which few distances allow."""
+    square = np.append(condensed, 0)[_pairs_among(n)[2]]
+    return bool((square[:, None] > 1.05 * (square[:, :, None] + square)).any())
+
+
 def sign_of_similarity(folded: Folded, n: int, title: str, no_diagonal: bool) -> str | None:
     """What suggests that large values mean alike, as a clause; None if nothing does."""
     if title and headings.speaks_of_distances(title):
@@ -74,6 +81,7 @@ def sign_of_similarity(folded: Folded, n: int, title: str, no_diagonal: bool) ->
         return "they look like percentages of identity"
     # A zero or a negative value is common among counts and correlations, and rare among distances.
     odd = folded.least < 0 or (no_diagonal and folded.least == 0)
+    odd = odd or (n < _FEW and agreement < _LOW and _has_short_cut(folded.condensed, n))
     limit = _LOW if odd else next((low for size, low in _TOO_LOW.items() if n >= size), -1)
     if agreement < limit:
         return "the pairs with the largest values are the most alike in all their other values"

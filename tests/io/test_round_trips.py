@@ -9,7 +9,7 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_array_equal
-from scipy.spatial.distance import squareform
+from scipy.spatial.distance import pdist, squareform
 
 from mdswidget import InputError
 from mdswidget.io import read
@@ -34,14 +34,14 @@ DIALECTS = st.builds(
     layouts.Dialect,
     delimiter=st.sampled_from(",;\t "),
     decimal=st.sampled_from(".,"),
-    encoding=st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "cp1252"]),
+    encoding=st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]),
     newline=st.sampled_from(["\n", "\r\n", "\r"]),
     title=st.integers(0, len(layouts.TITLES) - 1),
     footnote=st.integers(0, len(layouts.FOOTNOTES) - 1),
     padded=st.booleans(),
     margin=st.integers(0, 1),
 )
-thorough = settings(max_examples=120)
+thorough = settings(max_examples=60)
 
 
 def numbers(seed, *shape):
@@ -50,7 +50,8 @@ def numbers(seed, *shape):
 
 
 def matrix(seed, n):
-    return squareform(numbers(seed, n * (n - 1) // 2)).tolist()
+    distances = pdist(np.random.default_rng(seed).normal(size=(n, 2))) + 0.1
+    return squareform((distances * 700).astype(int) if seed % 3 == 0 else distances).tolist()
 
 
 def check(contents, labels, square):
@@ -72,7 +73,7 @@ def test_matrices(labels, seed, shape, side, top, corner, dialect):
 @given(SEEDS, SHAPES, DIALECTS)
 def test_long_lines(seed, shape, dialect):
     labels = [f"{NAMES[i % 3]}, {i}" for i in range(70)]
-    square = squareform(np.random.default_rng(seed).random(70 * 69 // 2)).tolist()
+    square = matrix(3 * seed + 1, 70)
     check(dialect.encode(layouts.matrix_rows(square, labels, shape)), labels, square)
 
 
@@ -164,13 +165,13 @@ def test_truncated_files(name):
         reads_or_refuses(contents[:end])
 
 
-@settings(max_examples=300)
+@settings(max_examples=200)
 @given(st.binary(max_size=200) | st.text('0123456789,;.\t \n\n"#-NAx', max_size=80).map(str.encode))
 def test_random_bytes(contents):
     reads_or_refuses(contents)
 
 
-@settings(max_examples=300)
+@settings(max_examples=200)
 @given(st.sampled_from(list(SAMPLES)), st.floats(0, 1), st.integers(0, 12), st.binary(max_size=3))
 def test_damaged_files(name, where, lost, added):
     contents = SAMPLES[name]

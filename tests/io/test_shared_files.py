@@ -28,7 +28,9 @@ def test_every_layout_of_the_clean_matrix(shared, clean):
         dataset = read(path)
         assert [label.replace("_", " ") for label in dataset.labels] == LABELS, path.name
         assert_array_equal(dataset.dissimilarities, clean, path.name)
-        assert len(dataset.notes) == ("zeros_above" in path.name), path.name
+        assert len(dataset.notes) == ("zeros_above" in path.name or "cp1252" in path.name), (
+            path.name
+        )
 
 
 @pytest.mark.parametrize(

@@ -30,8 +30,10 @@ def detect(grid: Grid, options: ReadOptions) -> Layout:
             matrices.refuse_damaged_matrix(grid, layout)
         return layout
     if layout.shape == "table":
-        layout = with_text_apart(grid, layout)
-        layout = _with_roles(grid, _without_mothur_columns(grid, layout), options)
+        layout = _without_mothur_columns(grid, with_text_apart(grid, layout))
+        # Infinite values are refused later, by name.
+        with np.errstate(invalid="ignore", over="ignore"):
+            layout = _with_roles(grid, layout, options)
     else:
         layout = _with_named_columns(grid, layout, options)
     return with_slips_settled(TransposedGrid(grid) if layout.transposed else grid, layout)
@@ -238,8 +240,10 @@ def _as_features(grid: Grid, layout: Layout, options: ReadOptions, chosen: Any) 
         layout = _without_empty_columns(grid, layout)
         if layout.names is not None:
             layout = labels.without_codes(grid, layout)
-        if options.kind == "auto" and options.metric != "gower" and not options.keep_rows:
-            questions.ask_if_long(grid, layout)
+        if options.kind == "auto" and not options.keep_rows:
+            questions.ask_if_coded_as_missing(grid, layout)
+            if options.metric != "gower":
+                questions.ask_if_long(grid, layout)
         layout = questions.ask_which_columns(grid, layout, options)
     return replace(layout, compared=tuple(text))
 

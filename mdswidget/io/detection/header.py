@@ -49,7 +49,8 @@ def with_header(region: Region, comments: Ints, line: int | None) -> Region:
     worded = worded or [
         row
         for row in comments[comments < body[0]][-3:].tolist()
-        if _spans_the_table(region, row)
+        if "#" in grid.lines[row]
+        and _spans_the_table(region, row)
         and (grid.delimiter != " " or (row == body[0] - 1 and NUMBER not in grid.kinds[row]))
     ]
     if not worded:
@@ -99,8 +100,8 @@ def _is_like_the_rows(region: Region, row: int) -> bool:
     grid, below = region.grid, _below(region, row)[:_SAMPLE_ROWS]
     cells, kinds = grid.row(row), grid.kinds[row, region.numeric]
     values = {cells[column] for column in np.flatnonzero(region.numeric)}
-    if (MISSING in kinds and TEXT not in kinds) or (values and all(c[:1] in "<>" for c in values)):
-        return len(values) == 1 or TEXT not in kinds
+    if (MISSING in kinds and TEXT not in kinds) or (len(values) == 1 and "<" in values.pop()[:1]):
+        return True
     columns = [c for c in np.flatnonzero(~region.numeric)[:3].tolist() if cells[c]]
     names = {name for column in columns for name in grid.column(column, below)}
     return len(columns) > 1 and all(cells[column] in names for column in columns)

@@ -13,7 +13,11 @@ from mdswidget.io.files.lines import LineGrid
 from mdswidget.io.grid import Grid
 from mdswidget.io.layout import Layout
 
-_DATE = re.compile(r"\d{1,4}[-/.](\d\d?|[a-z]{3})[-/.]\d{1,4}\b.*|\d\d?:\d\d.*", re.IGNORECASE)
+# Dates, times and the likes of "1:" are labels only for want of names.
+_POOR_LABEL = re.compile(
+    r"\d{1,4}[-/. ](\d\d?|[A-Za-z]{3,9})[-/. ]\d{1,4}(T.*|\b.*)|[A-Z][a-z]+ \d\d?, \d{4}"
+    r"|\d\d?:\d\d.*|\d{4}-\d\d|\[?\d+,?[:.)\]]"
+)
 # Headings such as x, t and V1, and names of quantities, say that even 1, 2, 3 is a measurement.
 _QUANTITY = re.compile(
     r"[a-z]|(x|v|f|feature|var|dim|pc)[ _]?\d+|.*(age|size|height|weight|length|width|mass|count"
@@ -24,7 +28,7 @@ _QUANTITY = re.compile(
 _NEARLY_ALL, _MOST = 0.9, 0.6
 # A first column that rises for this many rows, by ones or with gaps, is not doing so by chance.
 _ROWS_TO_COUNT, _ROWS_TO_RISE = 5, 8
-_MOST_CLASSES = 50
+_FEW_CLASSES, _MOST_CLASSES = 12, 50
 _WORDS_OF_PROSE = 7
 # In a wider table, such as one of words, only the columns at either end can be identifiers.
 _MOST_COLUMNS_ASKED = 200
@@ -55,22 +59,26 @@ def labelled_by(grid: Grid, layout: Layout, column: int) -> Layout:
 
 def _is_identifier(grid: Grid, layout: Layout, column: int) -> bool:
     """Whether a column of numbers names or numbers things, by its heading or by its values."""
-    name = layout.name(column) if layout.headed else None
+    name, is_first = layout.name(column) if layout.headed else None, column == layout.columns[0]
     named = headings.names_rows(name) or headings.names_units(name)
-    if not named and column != layout.columns[0]:
+    if not named and (grid.numbers[layout.rows[0], column] % 1 or not (layout.headed or is_first)):
         return False
     values = grid.values(column, layout.rows)
     if not _is_whole(values):
-        return bool(named and re.search(r"\bid\b|_id|ID", str(name)) and _all_differ(values))
+        return (headings.names_ids(name) or headings.names_nothing(name)) and _all_differ(values)
     steps = np.diff(values)
     if named:
         # NO is a gas, and the others may be counts.
         doubtful = str(name).strip(". ").lower() in ("no", "number", "num", "index", "key", "run")
         return not doubtful or bool((steps > 0).all() or (name != "NO" and _all_differ(values)))
-    if (name is None and not isinstance(grid, LineGrid)) or _QUANTITY.fullmatch(str(name or "")):
+    if not isinstance(name or "", str) or _QUANTITY.fullmatch(name or ""):
         return False
-    rises = len(values) >= _ROWS_TO_RISE and (steps > 0).all() and layout.headed and not layout.text
-    return bool(rises or (len(values) >= _ROWS_TO_COUNT and (steps == 1).all()))
+    if len(values) < _ROWS_TO_COUNT or not grid.cell(layout.rows[0], column).isdigit():
+        return False
+    # From 1 up and shuffled, they may be ranks.
+    shuffled = values.min() > 1 and np.ptp(values) == len(steps) and _all_differ(values)
+    rises = is_first and layout.headed and not layout.text and (steps > 0).all()
+    return bool((steps == 1).all() or (len(values) >= _ROWS_TO_RISE and (rises or shuffled)))
 
 
 def _is_class(grid: Grid, layout: Layout, column: int) -> bool:
@@ -84,7 +92,10 @@ def _is_class(grid: Grid, layout: Layout, column: int) -> bool:
     if certain or not _is_whole(values[:1000] + 1):
         return certain and (_is_whole(values) or str(name).lower() == "target")
     count = len(levels := np.unique(values[~np.isnan(values)]))
-    if not (1 < count <= len(values) / 2 and -1 <= levels[0] < levels[-1] <= 2 * count):
+    if not (
+        1 < count <= min(_FEW_CLASSES, len(values) / 2)
+        and -1 <= levels[0] < levels[-1] <= 2 * count
+    ):
         return False
     if likely or _QUANTITY.fullmatch(str(name or "")):
         return likely
@@ -120,8 +131,8 @@ def label_column(
         cells = set(grid.column(column, rows))
         unique = len(cells) == len(rows) and "" not in cells
         if unique or len(cells) > enough * len(rows):
-            is_date = all(map(_DATE.fullmatch, sample[:20]))
-            if (score := (1 if is_date or not unique else 3, unique)) > rank:
+            poor = all(map(_POOR_LABEL.fullmatch, sample[:20]))
+            if (score := (1 if poor or not unique else 3, unique)) > rank:
                 best, rank = column, score
             if rank[0] == 3:
                 return best
@@ -175,10 +186,10 @@ def without_codes(grid: Grid, layout: Layout) -> Layout:
     if len(layout.measured) > 1:
         codes += [c for c in asked if c not in codes and _is_class(grid, layout, c)]
     codes += [c for c in asked if survey and headings.is_survey_record(layout.name(c))]
-    if not codes or (len(codes) == len(layout.measured) and not layout.text):
+    if not codes or (len(codes) == len(layout.measured) and len(layout.text) < 2):
         return layout
     first = layout.columns[0]
-    if first in codes and str(layout.name(first)) in ("", "Unnamed: 0", "...1"):
+    if first in codes and headings.names_nothing(layout.name(first)):
         layout, codes = layout.skipping("row numbers", first), codes[1:]
     categories = {
         column

@@ -42,7 +42,8 @@ def as_matrix(grid: Grid, layout: Layout) -> Layout | None:
         return triangle
     in_order = np.array_equal(order[order >= 0], np.flatnonzero(order >= 0))
     # Rows and columns that are merely numbered need have nothing to do with each other.
-    if len(matched) < 2 or (_are_counters(matched) and (n != width or (spare and not in_order))):
+    few = len(matched) < 2 or (n != width and len(matched) * 2 <= min(n, width))
+    if few or (_are_counters(matched) and (n != width or (spare and not in_order))):
         return None
     if n != width:
         odd = [*picked(labels, order < 0), *(names[k] for k in spare)]

@@ -148,10 +148,11 @@ def _value_column(grid: Grid, layout: Layout, ends: tuple[int, ...], others: lis
     if len(others) == 1 or mash:
         return others[0]
     names = [layout.name(column) for column in others]
+    likely = next((name for name in names if headings.speaks_of_distances(str(name))), names[0])
     raise InputError(
         f"{layout.name(ends[0])} and {layout.name(ends[1])} look like the two objects of a pair, "
         f"but there are several columns of numbers ({name_some(names)}). For a list of pairs, pick "
-        f"its values, as in columns=[{names[0]!r}]; for a table with one object in each row, pass "
+        f"its values, as in columns=[{likely!r}]; for a table with one object in each row, pass "
         "kind='features'."
     )
 

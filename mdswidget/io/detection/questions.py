@@ -1,21 +1,26 @@
 """Tables of features that could well be read another way. Each check raises its question."""
 
+import re
+from collections import Counter
 from itertools import permutations
 from typing import Any
 
 import numpy as np
 
+from mdswidget.arrays import Bools, Floats, Ints
 from mdswidget.data.features.metrics import canonical, properties_of
-from mdswidget.data.features.scaling import canonical_scale, dense, steps_of
+from mdswidget.data.features.scaling import canonical_scale, steps_of
 from mdswidget.errors import InputError, name_some
 from mdswidget.io import headings
+from mdswidget.io.cells import CODES_FOR_MISSING, as_missing, stands_for_missing
 from mdswidget.io.grid import Grid
 from mdswidget.io.layout import Layout, ReadOptions
 
 _SAMPLE_ROWS = 2000
+_OF_ANY_COLUMNS = ("gower", "greatcircle")
 _OF_COMMUNITIES = {"total", "hellinger", "wisconsin", "clr"}
 # A table of species has at least this many columns and this share of zeros.
-_FEWEST_SPECIES, _ZEROS = 5, 0.25
+_FEWEST_SPECIES, _ZEROS = 6, 0.25
 # Where this share of the columns are counts, one with fractions is something else.
 _COUNTS = 0.75
 # Shares of a sample sum to the same total, but for this much rounding.
@@ -23,7 +28,7 @@ _ROUNDING = 0.01
 
 
 def _most(test: headings.Test, names: Any) -> bool:
-    return bool(len(names) and np.mean([test(name) for name in names[:50]]) > 0.7)
+    return bool(len(names) and np.mean([bool(test(str(name))) for name in names[:50]]) > 0.7)
 
 
 def _have_one_sum(values: Any, axis: int) -> bool:
@@ -45,7 +50,9 @@ def ask_which_way(grid: Grid, layout: Layout) -> None:
     alike = len({"".join(filter(str.isalpha, str(name))) for name in names}) * 2 <= len(names)
     if _most(headings.is_sample, names) and not _most(headings.is_sample, layout.labels):
         cause = "The columns are named like samples"
-    elif amounts and _most(headings.is_taxon, layout.labels):
+    elif (amounts and _most(headings.is_taxon, layout.labels)) or (
+        counts and _most(headings.is_latin_name, layout.labels)
+    ):
         cause = "The rows are named like taxa or genes"
     elif (headings.names_taxa(corner) and (counts or alike or "OTU" in corner)) or (
         headings.may_name_taxa(corner) and (counts or alike)
@@ -75,55 +82,90 @@ def _spelt_columns(layout: Layout, columns: list[int]) -> str:
     return f"columns={[layout.name(column) for column in columns]!r}"
 
 
-def ask_which_columns(grid: Grid, layout: Layout, options: ReadOptions) -> Layout:
-    """Among the amounts of species, a position or a depth would be counted as one more."""
-    columns = layout.measured
-    metric = canonical(options.metric or "euclidean")
-    if layout.names is None or not layout.headed or len(columns) < 3 or metric == "greatcircle":
-        return layout
-    properties = properties_of(metric)
-    of_amounts = properties.needs_amounts or properties.binary
-    of_amounts |= not _OF_COMMUNITIES.isdisjoint(steps_of(canonical_scale(options.scale)))
-    values = dense(grid.block(layout.rows[: max(20, 200_000 // len(columns))], columns))
-    zeros = (values == 0).mean(0)
-    # A species is absent somewhere, so only the fuller columns of a wide table need be asked.
+def _site_columns(layout: Layout, values: Floats, of_amounts: bool) -> tuple[Bools, Bools]:
+    """Which measured columns are positions, and which seem to be no species, those included."""
+    columns, zeros, fractional = layout.measured, (values == 0).mean(0), (values % 1 > 0).any(0)
+    # A species is absent from many sites, so only the fuller columns of a wide table are asked.
     asked = np.flatnonzero((zeros < 0.5) | (len(columns) < 200))[:2000]
-    placed, named = np.zeros((2, len(columns)), bool)
+    placed, odd = np.zeros((2, len(columns)), bool)
     placed[asked] = [headings.names_positions(layout.name(c)) for c in columns[asked]]
-    named[asked] = [headings.names_site_variables(layout.name(c)) for c in columns[asked]]
+    odd[asked] = [headings.names_site_variables(layout.name(c)) for c in columns[asked]]
     placed &= placed.sum() > 1
-    odd = placed | named
-    fractional = (values % 1 > 0).any(0)
     if of_amounts and 1 - fractional.mean() >= _COUNTS:
         odd |= fractional & (zeros == 0)
     # Species stand side by side, with no column of text between them.
     runs = np.searchsorted(layout.variables, columns)
-    odd |= (runs != np.bincount(runs).argmax()) & of_amounts & (np.bincount(runs).max() > 4)
-    rest = values[:, ~odd]
-    if not odd.any() or rest.shape[1] < 2:
+    if of_amounts and np.bincount(runs).max() >= _FEWEST_SPECIES:
+        odd |= runs != np.bincount(runs).argmax()
+    return placed, odd | placed
+
+
+def _species_block(layout: Layout, values: Floats, odd: Bools) -> Ints:
+    """The longest run of columns without an odd one, less any unlike it that adjoin odd ones."""
+    kept = np.flatnonzero(~odd)
+    run = max(np.split(kept, np.flatnonzero(np.diff(kept) > 1) + 1), key=len)
+    if len(run) * 2 <= len(kept):
+        return kept
+    names, zeros = (
+        [str(layout.name(c)) for c in layout.measured[run]],
+        (values[:, run] == 0).mean(0),
+    )
+    alike = (zeros > 0) | (np.median(zeros) < _ZEROS)
+    for style in (len, lambda name: name[:2], lambda name: bool(re.search(r"[ ._]", name))):
+        usual, count = Counter(map(style, names)).most_common(1)[0]
+        if count > _COUNTS * len(run) >= _FEWEST_SPECIES:
+            alike &= [style(name) == usual for name in names]
+    first, last = alike.argmax() * (run[0] > 0), alike[::-1].argmax() * (run[-1] < len(odd) - 1)
+    return run[first : len(run) - last]
+
+
+def ask_which_columns(grid: Grid, layout: Layout, options: ReadOptions) -> Layout:
+    """Among the amounts of species, a position or a depth would be counted as one more."""
+    columns, metric = layout.measured, canonical(options.metric or "euclidean")
+    if not (layout.names and layout.headed) or len(columns) < 3 or metric in _OF_ANY_COLUMNS:
         return layout
+    steps, properties = steps_of(canonical_scale(options.scale)), properties_of(metric)
+    of_amounts = properties.needs_amounts or properties.binary or bool(_OF_COMMUNITIES & {*steps})
+    values = grid.block(layout.rows[: max(20, 200_000 // len(columns))], columns)
+    placed, odd = _site_columns(layout, values, of_amounts)
+    if not odd.any() or (rest := values[:, ~odd]).shape[1] < 2:
+        return layout
+    zeros = rest == 0
     if of_amounts:
-        doubtful = placed.any() or (rest == 0).mean() > _ZEROS / 5 or not fractional[~odd].any()
+        doubtful = placed.any() or zeros.mean() > _ZEROS / 5 or not (rest % 1 > 0).any()
     else:
-        doubtful = rest.shape[1] >= _FEWEST_SPECIES and (rest == 0).mean() >= _ZEROS
-        doubtful &= not (rest < 0).any() and np.mean((rest > 1).any(0) | fractional[~odd]) > 0.5
-        doubtful &= metric != "gower" and options.scale not in ("standard", "range")
-    if not doubtful and not (placed.any() and metric != "gower"):
+        graded = ((rest > 0) & (rest != 1)).any(0) & zeros.any(0)
+        doubtful = (
+            graded.sum() >= max(_FEWEST_SPECIES, 0.6 * len(graded)) and zeros.mean() >= _ZEROS
+        )
+        doubtful &= not (rest < 0).any() and not {"standard", "range"} & {*steps}
+    if not doubtful and not placed.any():
         return layout
-    kept = np.flatnonzero(~(odd if doubtful else placed))
-    # What lies beyond such columns, away from the species, describes the sites too.
-    species = max(np.split(kept, np.flatnonzero(np.diff(kept) > 1) + 1), key=len)
-    kept = species if doubtful and len(species) * 2 > len(kept) else kept
-    others = name_some([layout.name(column) for column in np.delete(columns, kept)], 12)
+    kept = _species_block(layout, values, odd) if doubtful else np.flatnonzero(~placed)
+    others = name_some([layout.name(column) for column in np.delete(columns, kept)], 20)
     without = _spelt_columns(layout, columns[kept].tolist())
     if options.keep_rows or not doubtful:
         note = f"Measured with the other features: {others}. To leave them out, pass {without}."
         return layout.noting(note)
+    every = _spelt_columns(layout, columns.tolist())
     raise InputError(
         f"Some columns seem to describe the sites, and would be counted as species: {others}. To "
-        f"keep them as variables, pass {without}; to measure every column, pass "
-        f"{_spelt_columns(layout, columns.tolist())}."
+        f"keep them as variables, name the species, such as {without}, and check that this covers "
+        f"them and no more; to measure every column, pass {every}."
     )
+
+
+def ask_if_coded_as_missing(grid: Grid, layout: Layout) -> None:
+    """Loggers and surveys write the likes of -999 for no value."""
+    values = grid.block(layout.rows, layout.measured)
+    for ends in (np.fmin.reduce(values), np.fmax.reduce(values)) if values.size else ():
+        for place in np.flatnonzero(np.isin(np.abs(ends), CODES_FOR_MISSING)).tolist():
+            if stands_for_missing(code := ends[place], values[:, place]):
+                raise InputError(
+                    f"Column {layout.name(layout.measured[place])} has {code:g}, far from its "
+                    f"other values. If that means no value, {as_missing(code)}; if it is a "
+                    "measurement, pass kind='features'."
+                )
 
 
 def ask_if_long(grid: Grid, layout: Layout) -> None:

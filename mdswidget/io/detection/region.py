@@ -1,5 +1,6 @@
 """Where in a file the table lies, among its titles, comments and footnotes."""
 
+import re
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -11,6 +12,7 @@ from mdswidget.io import headings
 from mdswidget.io.cells import EMPTY, NUMBER, TEXT
 from mdswidget.io.files.lines import LineGrid, tally
 
+_ARFF = re.compile(r"@(relation|attribute|data)\b|%+( \D|$)", re.IGNORECASE)
 _MOST_ASIDES = 30
 # A table has numbers in at least this share of its rows; otherwise it is one of categories.
 _ROWS_WITH_NUMBERS = 0.2
@@ -50,7 +52,7 @@ class Region:
         return replace(self, body=together(self.body, rows), rest=apart_from(self.rest, rows))
 
 
-def comment_rows(grid: LineGrid, rows: Ints) -> Ints:
+def comment_rows(grid: LineGrid) -> Ints:
     """Lines that begin with #, unless that is how a label or a header begins: #12, #SampleID."""
     left = int(grid.kinds.any(0).argmax())
 
@@ -61,8 +63,9 @@ def comment_rows(grid: LineGrid, rows: Ints) -> Ints:
             cell[:1] == "#" and not heads and (cell[1:2] in "# " or NUMBER not in grid.kinds[row])
         )
 
-    marked = [row for row, line in enumerate(grid.lines) if "#" in line]
-    return np.array([row for row in marked if grid.kinds[row, left] and is_comment(row)], int)
+    marked = [row for row, line in enumerate(grid.lines) if "#" in line and grid.kinds[row, left]]
+    declarations = [row for row, line in enumerate(grid.lines[:5000]) if _ARFF.match(line)]
+    return np.array(sorted({*filter(is_comment, marked), *declarations}), int)
 
 
 def numbered_asides(grid: LineGrid, rows: Ints) -> Ints:

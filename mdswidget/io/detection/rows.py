@@ -23,9 +23,8 @@ from mdswidget.io.files.lines import SHEET, LineGrid, tally
 from mdswidget.io.layout import Layout, ReadOptions
 
 _MOST_NAMED = 200
-_UNIT = re.compile(
-    r"[(\[{].*|.*[/%°µ²³].*|[kcmnu]?[gmsl]|h|min|ppm|years?|units?|numeric|text", re.I
-)
+_UNIT = re.compile(r"[(\[{].*|[^#\d]*[/%°µ²³].*|[kcmnu]?[gmsl]|h|min|ppm|years?", re.IGNORECASE)
+_TYPE = re.compile(r"[cdst]?|continuous|discrete|string|class|meta|numeric|categorical|text")
 _FOOTNOTE = re.compile(r"(sources?|notes?)\b|[*†©]|.*:$", re.IGNORECASE)
 # As journals print correlations.
 _STARRED = re.compile(r"[-−]?(\.\d\d|0?\.\d+\*+)")
@@ -36,7 +35,7 @@ def locate(grid: LineGrid, options: ReadOptions) -> Layout:
     filled = np.flatnonzero(grid.kinds.any(1))
     if not len(filled):
         raise InputError("The file is empty.")
-    comments = comment_rows(grid, filled)
+    comments = comment_rows(grid)
     rows = apart_from(filled, comments)
     asides = numbered_asides(grid, rows)
     if not len(rows := apart_from(rows, asides)):
@@ -69,7 +68,8 @@ def _with_rows_of_words(region: Region, tips: bool) -> Region:
     named = region.numeric[region.left] | (kinds[:, region.left] != EMPTY)
     is_row = (words == 0) & named & ((gaps > 0) | (tally(kinds[:, worded] != EMPTY) > 1))
     if not tips:
-        filled, inside = tally(kinds != EMPTY), (body[0] < rest) & (rest < body[-1])
+        first = body[0] if spaced or region.header is None else region.top
+        filled, inside = tally(kinds != EMPTY), (first < rest) & (rest < body[-1])
         usual = np.median(tally(grid.kinds[body[:1000]] != EMPTY))
         full = (filled >= max(2, usual)) & (not spaced)
         is_row |= (words > 0) & (full | (inside & (filled > 1)))
@@ -96,12 +96,14 @@ def _is_heading_or_footnote(region: Region, row: int) -> bool:
     if header is None or [*filter(None, cells)] == [*filter(None, header)]:
         return header is not None
     under = [cell for cell, numeric in zip(cells, region.numeric, strict=True) if numeric and cell]
+    if row < region.body[0] and all(map(_TYPE.fullmatch, cells)):
+        return True
     if row > region.body[0] or TEXT not in region.grid.kinds[row, region.numeric]:
         return False
     corner = cells[region.left]
-    if not region.numeric[region.left] and headings.names_rows(corner):
-        return True
     restated = (headings.columns_of(cells, header) == np.arange(len(cells)))[region.left]
+    if corner and not region.numeric[region.left]:
+        return bool(restated or headings.names_rows(corner) or corner[0] in "({")
     questions = len(set(under)) == len(under) > 1 and all(" " in cell for cell in under)
     return bool(restated or questions or all(map(_UNIT.fullmatch, under)))
 
@@ -162,13 +164,15 @@ def _accounted_for(region: Region, layout: Layout) -> Layout:
         if known.issuperset(cells):
             continue
         heads = region.top < row < body[0] or cells == [*filter(None, region.header or ())]
-        reason = "title" if row < body[0] else "footnote" if row > body[-1] else "no numbers"
-        skipped.append(f"{grid.place(row)} ({'headings' if heads and region.header else reason})")
+        heads = heads and region.header is not None and len(cells) > 1
+        outer = "title" if row < (region.top if region.header else body[0]) else "footnote"
+        inside = (region.top if region.header else body[0]) < row < body[-1]
+        reason = "headings" if heads else "no numbers" if inside else outer
+        skipped.append(f"{grid.place(row)} ({reason})")
         short = len(cells[0]) <= longest + 2 and not region.numeric[region.left]
         like_a_row = row == body[-1] + 1 and grid.delimiter != " " and (len(cells) > 1 or short)
-        inside = body[0] < row < body[-1] or (region.header and heads and short and len(cells) < 2)
         numeric = kinds.count(NUMBER) > max(kinds.count(TEXT), row < region.top)
-        if numeric or (row > region.top and (inside or like_a_row) and not (heads and cells[1:])):
+        if numeric or like_a_row or (inside and not heads and (short or row > body[0])):
             doubtful.append(f"{grid.place(row)} ({' '.join(cells)[:30]})")
     note = f"Left out as not part of the table: {name_some(doubtful)}. Check that no data is lost."
     return replace(layout, skipped=(*skipped, *layout.skipped)).noting(*[note] * bool(doubtful))

@@ -40,8 +40,10 @@ def lines_of(data: bytes, encoding: str | None) -> tuple[list[str], list[str]]:
         text = data.decode(used).strip("\ufeff\x1a")
     except (LookupError, TypeError, UnicodeError) as error:
         raise InputError(f"Cannot read the file as {used!r}: {error}. Check encoding.") from None
-    if "\0" in text or _MARKUP.match(text):
-        raise InputError(f"The file is JSON, markup, a PDF or binary, and not a table. {_WAY_OUT}")
+    if "\0" in text:
+        raise InputError(f"The file has a NUL byte, so it is not text. {_WAY_OUT}")
+    if _MARKUP.match(text):
+        raise InputError(f"The file is JSON, markup or a PDF, and not a table. {_WAY_OUT}")
     notes = []
     if not (encoding or used.startswith("utf") or text.isascii()):
         word = next(re.finditer(r"\w{0,20}[^\x00-\x7f][^\s,;|\"]{0,20}", text))[0]

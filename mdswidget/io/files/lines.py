@@ -2,6 +2,8 @@
 
 import csv
 import io
+import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import batched, chain
 from typing import Any
@@ -20,9 +22,10 @@ SHEET = "\x01"
 """The delimiter of a sheet's rows, which no cell contains."""
 # Above this many characters, pandas parses all but the lines at either end.
 _LONG_FILE = 1_000_000
+_NOT_PLAIN = re.compile(r"(?!NA$|NaN$)(?:.*[^-+.,\deE ]|\D+$|.*[.,].*[.,])").match
 _END_LINES = 40
 _SAMPLE_LINES = 200
-_BLOCK_CELLS = 2_000_000
+_BLOCK_CELLS, _BLOCK_LINES = 400_000, 1300
 # Few enough for their strings to stay in the processor's cache.
 _BATCH_CELLS = 20_000
 
@@ -55,7 +58,9 @@ class LineGrid(Grid):
     def __init__(self, lines: list[str], delimiter: str, decimal: str | None, *notes: str) -> None:
         self.lines, self.delimiter = lines, delimiter
         rows = np.arange(len(lines))
-        sampled = [*rows[:_END_LINES].tolist(), *rows[_END_LINES :: 1 + len(rows) // _SAMPLE_LINES]]
+        size = sum(map(len, lines))
+        step = 1 + max(len(rows) // _SAMPLE_LINES, min(size // _LONG_FILE, len(rows) // 20))
+        sampled = [*rows[:_END_LINES].tolist(), *rows[_END_LINES::step].tolist()]
         sample = dict(zip(sampled, self._split(sampled), strict=True))
         mark, more = (
             (decimal, [])
@@ -68,11 +73,11 @@ class LineGrid(Grid):
         self.lengths = np.zeros(len(lines), int)
         self._widen(max(1, *map(len, sample.values())))
         self._strings: dict[int, NDArray[Any]] = {}
-        if len(rows) > 3 * _END_LINES and sum(map(len, lines)) > _LONG_FILE:
+        if len(rows) > 3 * _END_LINES and size > _LONG_FILE:
             middle = [row for line, row in sample.items() if line >= _END_LINES]
             rows = self._parse_middle(middle)
         self._parse(rows)
-        self._read_times(sample.values())
+        self._read_times(sample)
 
     def _split(self, rows: Iterable[int]) -> Iterator[list[str]]:
         return split(map(self.lines.__getitem__, rows), self.delimiter)
@@ -111,10 +116,14 @@ class LineGrid(Grid):
         height, width = len(self.lines), max(map(len, sample))
         if np.mean([len(row) == width for row in sample]) < 0.5:
             return np.arange(height)
-        full = [row for row in sample if len(row) == width]
-        kinds = parse(list(chain.from_iterable(full)), self.decimal)[1].reshape(-1, width)
+        full = list(chain.from_iterable(row for row in sample if len(row) == width))
+        kinds = parse(full, self.decimal)[1].reshape(-1, width)
         for column in np.flatnonzero(tally(kinds == TEXT, 0) > 20 * tally(kinds == NUMBER, 0)):
             self._strings[int(column)] = np.full(height, None)
+        # Columns with the likes of 45% or TRUE come back as strings, to be parsed here.
+        dressed = (place % width for place, cell in enumerate(full) if _NOT_PLAIN(cell))
+        worded = sorted({*self._strings, *dressed})
+        plain = np.setdiff1d(np.arange(width), worded)
         left = np.ones(height, bool)
 
         def parse_block(block: slice) -> None:
@@ -124,57 +133,56 @@ class LineGrid(Grid):
                     io.BytesIO("\n".join(["", *lines, ""]).encode()),
                     sep=r"\s+" if self.delimiter == " " else self.delimiter,
                     names=range(width),
-                    dtype=dict.fromkeys(self._strings, object),
+                    dtype=defaultdict(
+                        lambda: np.dtype(float), dict.fromkeys(worded, np.dtype("O"))
+                    ),
                     decimal=self.decimal,
                     quoting=csv.QUOTE_NONE if self.delimiter == SHEET else csv.QUOTE_MINIMAL,
                     skipinitialspace=True,
                     skip_blank_lines=False,
-                    low_memory=False,
                     skiprows=1,
                 )
             except ValueError:
                 return
-            if len(frame) == len(lines) and isinstance(frame.index, pd.RangeIndex):
-                self._take(frame, block)
-                left[block] = self._are_irregular(block, width)
+            if len(frame) != len(lines) or not isinstance(frame.index, pd.RangeIndex):
+                return
+            self.numbers[block, plain] = numbers = frame.iloc[:, plain].to_numpy()
+            self.kinds[block, plain] = (numbers == numbers) * np.uint8(NUMBER)
+            for column in worded:
+                found = frame[column].to_numpy(na_value="")
+                if column in self._strings:
+                    filled = found.astype(bool)
+                    self._strings[column][block][filled] = found[filled]
+                    self.kinds[block, column] = filled * np.uint8(TEXT)
+                else:
+                    parsed = parse(found.tolist(), self.decimal)
+                    self.numbers[block, column], self.kinds[block, column] = parsed
+            self.lengths[block], left[block] = width, self._are_irregular(block, width)
 
         first, last = _END_LINES, height - _END_LINES
-        step = max(500, _BLOCK_CELLS // width)
+        step = max(_BLOCK_LINES, _BLOCK_CELLS // width)
         run_all(
             parse_block, [slice(top, min(top + step, last)) for top in range(first, last, step)]
         )
         return np.flatnonzero(left)
 
-    def _take(self, frame: Any, block: slice) -> None:
-        self.lengths[block] = frame.shape[1]
-        for column, series in frame.items():
-            values = series.to_numpy()
-            if values.dtype.kind in "biuf":
-                self.numbers[block, column] = values
-                self.kinds[block, column] = (values == values) * np.uint8(NUMBER)
-            elif column in self._strings:
-                self._strings[column][block] = series.to_numpy(na_value=None)
-                self.kinds[block, column] = series.notna().to_numpy() * np.uint8(TEXT)
-            else:
-                parsed = parse(list(map(str, series.fillna(""))), self.decimal)
-                self.numbers[block, column], self.kinds[block, column] = parsed
-
     def _are_irregular(self, block: slice, width: int) -> Bools:
-        """Lines that are short, or hold only the likes of NA: pandas shows both as empty cells."""
-        odd = ~self.kinds[block].any(1)
+        """Lines that are short, or hold no number: pandas shows NA and no cell as empty cells."""
+        odd = ~(self.kinds[block] == NUMBER).any(1)
         for row in np.flatnonzero(self.kinds[block, width - 1] == EMPTY).tolist():
             short = self.lines[block.start + row].count(self.delimiter) < width - 1
             odd[row] |= short or self.delimiter == " "
         return odd
 
-    def _read_times(self, sample: Iterable[list[str]]) -> None:
+    def _read_times(self, sample: dict[int, list[str]]) -> None:
         """Times such as 1:30 are the numbers if they outnumber them, and otherwise text."""
-        times = sum(":" in cell and bool(cells.TIME.fullmatch(cell)) for cell in chain(*sample))
-        if times and times * (1 + len(self.lines) // _SAMPLE_LINES) > (self.numbers > 0).sum():
+        timed = (found for row, found in sample.items() if ":" in self.lines[row])
+        times = sum(bool(cells.TIME.fullmatch(cell)) for cell in chain(*timed))
+        if times and times > (self.numbers[list(sample)] > 0).sum():
             for row in np.flatnonzero((self.kinds == TEXT).any(1)).tolist():
                 found = np.array([cells.hours(cell) for cell in self.row(row)])
-                timed = ~np.isnan(found)
-                self.numbers[row, timed], self.kinds[row, timed] = found[timed], NUMBER
+                known = ~np.isnan(found)
+                self.numbers[row, known], self.kinds[row, known] = found[known], NUMBER
             self.notes += (cells.HOURS_NOTE,)
 
     def worded(self, rows: Ints) -> list[int]:

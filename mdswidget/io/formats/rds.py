@@ -22,12 +22,17 @@ def read(contents: bytes) -> Any:
     import pandas as pd
     import rdata
 
+    classes = {
+        "dist": _dist,
+        "Date": lambda days, _: pd.to_datetime(days, unit="D"),
+        "POSIXct": lambda seconds, _: pd.to_datetime(seconds, unit="s"),
+    }
     is_workspace = contents.startswith(b"RDX")
     parsed = rdata.parser.parse_data(contents, extension=".rda" if is_workspace else ".rds")
     with warnings.catch_warnings(action="ignore"):
         # It warns of each class that it leaves as a plain array, such as R's table.
         found = rdata.conversion.convert(
-            parsed, rdata.conversion.DEFAULT_CLASS_MAP | {"dist": _dist}, default_encoding="utf-8"
+            parsed, {**rdata.conversion.DEFAULT_CLASS_MAP, **classes}, default_encoding="utf-8"
         )
     if is_workspace and len(found) == 1:
         (found,) = found.values()
