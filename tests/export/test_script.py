@@ -67,9 +67,9 @@ def test_a_perplexity_that_went_on_from_another_map_is_kept():
 
 def test_a_file_is_named_and_a_colour_that_was_no_feature_stays_none(tmp_path):
     WINE.to_csv(path := tmp_path / "it's wine.csv", index=False)
-    w = mds.explore(path, scale="range", color="proline", method="classical")
+    w = mds.explore(path, scale="range", color="hue", method="classical")
     w.color = "alcohol"
-    w.leave_out(3)
+    w.leave_out(w.solution.labels[3])
     assert "It takes" not in rerun(w)
 
 
@@ -80,7 +80,7 @@ def test_tables_are_expected_under_their_names_and_dates_are_found_by_their_text
     w = mds.explore(rows, variables=variables, shape="site", size="depth", hover="site")
     w.turn(30)
     w.pinned = [days[2]]
-    assert "`variables` and `data`" in rerun(w, data=rows, variables=variables)
+    assert "`data` and `variables`" in rerun(w, data=rows, variables=variables)
 
 
 def test_a_solution_a_saved_map_and_an_outside_map_can_be_the_start(tmp_path):
