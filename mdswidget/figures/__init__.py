@@ -4,6 +4,7 @@ from collections.abc import Callable
 from io import BytesIO
 from typing import Any
 
+import numpy as np
 from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -24,6 +25,7 @@ _KINDS: dict[str, tuple[Callable[..., None], tuple[float, float]]] = {
     "scree": (draw_scree, (5.0, 3.8)),
     "spectrum": (draw_spectrum, (5.0, 3.8)),
 }
+_TITLES = 1.2
 # Text stays text, which an editor can change.
 _SAVING = {"pdf.fonttype": 42, "svg.fonttype": "none", "savefig.dpi": 300}
 
@@ -39,6 +41,16 @@ class Sheet(Figure):
         with rc_context(chosen):
             super().savefig(*args, **options)
 
+    def set_size_inches(self, *args: Any, **options: Any) -> None:
+        """The small text changes to the size that it would have had in a figure of this width."""
+        before = [style.small_text(ax) for ax in self.axes]
+        super().set_size_inches(*args, **options)
+        for ax, old in zip(self.axes, before, strict=True):
+            if (factor := style.small_text(ax) / old) != 1:
+                for text in ax.findobj(Text):
+                    if np.isclose(text.get_fontsize(), [old, _TITLES * old]).any():
+                        text.set_fontsize(factor * text.get_fontsize())
+
     def _repr_png_(self) -> bytes:
         buffer = BytesIO()
         self.savefig(buffer, format="png", dpi=110)
@@ -53,7 +65,7 @@ def tidy(ax: Axes) -> None:
         size = style.preferred(f"{axis}tick.labelsize", style.small_text(ax))
         ax.tick_params(axis, labelsize=size)
     for title in (ax.xaxis.label, ax.yaxis.label):
-        title.set_fontsize(style.preferred("axes.labelsize", 1.2 * style.small_text(ax)))
+        title.set_fontsize(style.preferred("axes.labelsize", _TITLES * style.small_text(ax)))
 
 
 def draw(
@@ -64,7 +76,6 @@ def draw(
     screen: Screen | None = None,
 ) -> Figure:
     """An option that is None counts as not given."""
-    measures = getattr(measures, "measures", measures)
     check_choice("kind of figure", kind, _KINDS)
     painter, size = _KINDS[kind]
     known = ["ax", *(painter.__kwdefaults__ or ()), *LAYER_OPTIONS * (kind == "map")]

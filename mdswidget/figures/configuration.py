@@ -7,15 +7,16 @@ import numpy as np
 from matplotlib import rcParams
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
+from matplotlib.transforms import ScaledTranslation
 
 from mdswidget.arrays import Floats, Ints
 from mdswidget.diagnostics.headline import conditions, headline
 from mdswidget.diagnostics.measures import Measures
-from mdswidget.diagnostics.notes import counted
+from mdswidget.errors import counted
 from mdswidget.errors import InputError, whole_number
 from mdswidget.figures import style
 from mdswidget.figures.labels import Labels
-from mdswidget.figures.legends import Entries, add_legends, go_below
+from mdswidget.figures.legends import Entries, add_legends, make_room
 from mdswidget.figures.marks import draw_mark, label_mark, sample
 from mdswidget.figures.points import add_color_bar, draw_points, face_colors, marker, point_legends
 from mdswidget.figures.requests import Requests, layer_requests
@@ -31,8 +32,8 @@ from mdswidget.layers.words import axis_titles
 # As in js/src/overlays/labels.ts.
 _MOST_NAMES, _MOST_ROW_NUMBERS, _MOST_URGENT = 90, 30, 12
 _MOST_LABELS, _MOST_IN_A_LEGEND = 500, 40
-# From a little above, and to one side.
-_OBLIQUE = np.array([[0.94, 0.09], [0.0, 0.97], [0.34, -0.24]])
+# Nearly along the second feature, which is the axis of a Swiss roll.
+_OBLIQUE = np.array([[0.98, 0.04], [-0.2, 0.19], [0.0, 0.98]])
 
 
 class Screen(NamedTuple):
@@ -140,6 +141,7 @@ def draw_map(
     named = _labelled(labels, shown, measures, screen is not None)
     _render(ax, shown, encoding, drawings, named, legend)
     _name_axes(ax, measures, shown.plane)
+    make_room(ax)
 
 
 def _render(
@@ -192,13 +194,12 @@ def _render(
     if legend:
         most = _MOST_IN_A_LEGEND // (2 if style.is_narrow(ax) else 1)
         legends = point_legends(ax, encoding, dataset.n, most) + _keys(ax, drawings, len(left_out))
-        texts += add_legends(ax, legends)
-        if encoding.colors and encoding.colors.limits:
-            texts.append(
-                add_color_bar(
-                    ax, encoding.colors, below=bool(legends) and not go_below(ax, legends)
-                )
-            )
+        ramp = encoding.colors if encoding.colors and encoding.colors.limits else None
+        narrow = style.is_narrow(ax)
+        for each in add_legends(ax, legends, below=bool(ramp) and narrow):
+            texts += [each.get_title(), *each.get_texts()]
+        if ramp:
+            texts.append(add_color_bar(ax, ramp, below=bool(legends) and not narrow))
     as_typed(texts)
     ax.margins(0.1 if labels.texts else 0.05)
     ax.set_aspect("equal", adjustable="datalim")
@@ -224,7 +225,10 @@ def _draw_cloud(
     ax: Axes, own: Drawing, encoding: Encoding, drawings: list[Drawing], gid: str
 ) -> None:
     assert own.cloud is not None
-    inset, flat = ax.inset_axes((0, 1.1, 1, 0.7), aspect="equal", gid=gid), own.cloud @ _OBLIQUE
+    side = 0.3 * style.room_of(ax)[1] / ax.figure.dpi
+    above = ax.figure.dpi_scale_trans + ScaledTranslation(0.5, 1, ax.transAxes)
+    inset = ax.inset_axes((-side / 2, 0.1, side, side), transform=above, aspect="equal", gid=gid)
+    flat = own.cloud @ _OBLIQUE
     inset.set_axis_off()
     inset.set_title(own.title, fontsize=style.small_text(ax))
     for mark in (mark for drawing in drawings if drawing.in_cloud for mark in drawing.marks):

@@ -1,4 +1,4 @@
-"""Legends, one for each grouping, stacked beside the axes."""
+"""Legends, one for each grouping, beside the axes or below them."""
 
 from collections.abc import Sequence
 from textwrap import fill
@@ -7,86 +7,102 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.legend import Legend
-from matplotlib.text import Text
 from matplotlib.transforms import Bbox
 
 from mdswidget.arrays import Floats
+from mdswidget.cached import Cached
 from mdswidget.figures import style
 
 type Entries = Sequence[tuple[str, Any]]
 """Each a text and its handle."""
 
 _MOST_ROWS = 20
+# Inches that the ticks and the title of an axis take.
+_MARGIN = 0.6
 
 
-class _Stacked(Legend):
-    """After the legends before it: in columns beside the axes, or in rows below them."""
+def _lines(lengths: Floats, room: float) -> list[int]:
+    """The number of the line that each box goes in, if lines are `room` long."""
+    lines, used = [0], lengths[0]
+    for length in lengths[1:]:
+        fits = used + length <= room
+        lines.append(lines[-1] + (not fits))
+        used = used * fits + length
+    return lines
 
-    earlier: Sequence[Legend] = ()
-    below = False
+
+def _corners(sizes: Floats, lines: list[int], below: bool) -> Floats:
+    """Across and down from the first, in rows if they go `below`, and otherwise in columns."""
+    lengths, depths = sizes.T if below else sizes.T[::-1]
+    of = np.array(lines)
+    along = [lengths[:i][of[:i] == line].sum() for i, line in enumerate(lines)]
+    across = [sum(depths[of == earlier].max() for earlier in range(line)) for line in lines]
+    return np.column_stack([along, across] if below else [across, along])
+
+
+class _Group:
+    """The legends of one map, which are arranged anew for each size of figure."""
+
+    def __init__(self, ax: Axes, below: bool) -> None:
+        self.ax, self.only_below = ax, below
+        self.legends: list[Any] = []
+        # Text is not quite the same size at every resolution, which must not rearrange them.
+        self._arrangement = Cached[tuple[list[int], bool]]()
+
+    def _arranged(self, sizes: Floats) -> tuple[list[int], bool]:
+        """In a narrow figure they go below the map if that leaves it larger."""
+        ax, whole = self.ax, style.room_of(self.ax)
+        room = np.subtract(whole, _MARGIN * ax.figure.dpi)
+        columns, rows = _lines(sizes[:, 1], 0.92 * whole[1]), _lines(sizes[:, 0], room[0])
+        width = (_corners(sizes, columns, False) + sizes)[:, 0].max()
+        height = (_corners(sizes, rows, True) + sizes)[:, 1].max()
+        extent = np.maximum(ax.dataLim.size, 1e-300)
+        larger = ((room - [0, height]) / extent).min() > ((room - [width, 0]) / extent).min()
+        return (rows, True) if self.only_below or (larger and style.is_narrow(ax)) else (columns, False)
+
+    def corner_of(self, legend: Legend) -> Floats:
+        ax = self.ax
+        renderer = ax.figure.figure._get_renderer()  # type: ignore[attr-defined]
+        shown = [each for each in self.legends if each is legend or (each.axes and each.get_visible())]
+        sizes = np.array([each._legend_box.get_bbox(renderer).size for each in shown])
+        inches = np.round(np.divide(style.room_of(ax), ax.figure.dpi), 2)
+        lines, below = self._arrangement.get((*inches, *shown), lambda: self._arranged(sizes))
+        offset = _corners(sizes, lines, below)[shown.index(legend)] * [1, -1]
+        if below:
+            return offset + [ax.bbox.x0, (ax.xaxis.get_tightbbox(renderer) or ax.bbox).y0]
+        return offset + ax.bbox.max
+
+
+class _Member(Legend):
+    group: _Group
 
     def get_bbox_to_anchor(self) -> Any:
         # A place that the user gave comes first.
         if self._bbox_to_anchor is not None:  # type: ignore[attr-defined]
             return super().get_bbox_to_anchor()
-        ax, renderer = self.axes, self.figure.figure._get_renderer()  # type: ignore[attr-defined]
-        assert ax is not None
-        shown: list[Any] = [
-            *(each for each in self.earlier if each.axes and each.get_visible()),
-            self,
-        ]
-        sizes = np.array([each._legend_box.get_bbox(renderer).size for each in shown])
-        width, height = style.room_of(ax)
-        if self.below:
-            across, down = _packed(sizes, 0.8 * width)
-            ticks = ax.xaxis.get_tightbbox(renderer) or ax.bbox
-            corner = ax.bbox.x0 + across, ticks.y0 - down
-        else:
-            down, across = _packed(sizes[:, ::-1], 0.92 * height)
-            corner = ax.bbox.x1 + across, ax.bbox.y1 - down
-        return Bbox([corner, corner])
+        return Bbox([self.group.corner_of(self)] * 2)
 
 
-def _packed(sizes: Floats, room: float) -> tuple[float, float]:
-    """Where the last box begins, along lines that are `room` long, and across them."""
-    along = across = depth = 0.0
-    for length, thickness in sizes.tolist():
-        if along and along + length > room:
-            along, across = 0.0, depth
-        start, along, depth = along, along + length, max(depth, across + thickness)
-    return start, across
-
-
-def go_below(ax: Axes, legends: Sequence[tuple[str, Entries]]) -> bool:
-    """Whether that leaves more room for the map than putting them beside it."""
-    across, up = style.room_of(ax)
-    short = all(len(entries) <= 2 for _, entries in legends)
-    return style.is_narrow(ax) and (short or up > 0.95 * across)
-
-
-def add_legends(ax: Axes, legends: Sequence[tuple[str, Entries]]) -> list[Text]:
-    """Each has a title and entries. Returns their texts."""
-    size, below = style.preferred("legend.fontsize", style.small_text(ax)), go_below(ax, legends)
-    width = 15 if style.is_narrow(ax) else 24
-    width = 40 if below and len(legends) == 1 else width
-    made: list[Legend] = []
+def add_legends(ax: Axes, legends: Sequence[tuple[str, Entries]], below: bool) -> list[Legend]:
+    """Each has a title and entries. With `below` they keep off the right side."""
+    size = style.preferred("legend.fontsize", style.small_text(ax))
+    width = 15 if len(legends) > 1 else 24
+    group = _Group(ax, below)
     for title, entries in legends:
-        legend = _Stacked(
+        dots_only = all(handle.get_linestyle() == "None" for _, handle in entries)
+        legend = _Member(
             ax,
             [handle for _, handle in entries],
             # Named afterwards, since matplotlib drops an entry that begins with an underscore.
             [""] * len(entries),
-            title=fill(title, width + 4, break_long_words=False),
+            title=fill(title, width + 5, break_long_words=False),
             loc="upper left",
-            ncols=min(3, -(-len(entries) // 4)) if below else -(-len(entries) // _MOST_ROWS),
+            ncols=-(-len(entries) // _MOST_ROWS),
             fontsize=size,
-            title_fontproperties={
-                "size": style.preferred("legend.title_fontsize", size),
-                "weight": "bold",
-            },
+            title_fontproperties={"size": style.preferred("legend.title_fontsize", size), "weight": "bold"},
             alignment="left",
             frameon=style.preferred("legend.frameon", False),
-            handlelength=style.preferred("legend.handlelength", 1.7),
+            handlelength=style.preferred("legend.handlelength", 0.8 if dots_only else 1.7),
             handletextpad=style.preferred("legend.handletextpad", 0.4),
             labelspacing=style.preferred("legend.labelspacing", 0.25),
             columnspacing=style.preferred("legend.columnspacing", 0.6),
@@ -94,10 +110,23 @@ def add_legends(ax: Axes, legends: Sequence[tuple[str, Entries]]) -> list[Text]:
         )
         for text, (name, _) in zip(legend.get_texts(), entries, strict=True):
             text.set_text(name if len(name) <= width else fill(name, width, break_long_words=False))
-        legend.earlier, legend.below = tuple(made), below
-        if not made and ax.get_legend() is None:
+        legend.group = group
+        if not group.legends and ax.get_legend() is None:
             ax.legend_, legend._remove_method = legend, ax._remove_legend  # type: ignore[attr-defined]
         else:
             ax.add_artist(legend).set_clip_on(False)
-        made.append(legend)
-    return [text for legend in made for text in (legend.get_title(), *legend.get_texts())]
+        group.legends.append(legend)
+    return group.legends
+
+
+def make_room(ax: Axes) -> None:
+    """Unless a layout engine will, widen the figure's margins until the legends are on the page."""
+    figure: Any = ax.figure
+    managed = figure.figure.get_layout_engine() is not None or ax.get_subplotspec() is None
+    for _ in range(0 if managed or not ax.findobj(_Member) else 2):
+        taken, page = ax.get_tightbbox() or ax.bbox, figure.bbox.padded(-4)
+        over = np.maximum([page.min - taken.min, taken.max - page.max], 0)
+        if over.any() and (over.sum(axis=0) < 0.7 * ax.bbox.size).all():
+            (left, bottom), (right, top) = over / figure.bbox.size
+            now = figure.subplotpars
+            figure.subplots_adjust(now.left + left, now.bottom + bottom, now.right - right, now.top - top)

@@ -7,6 +7,7 @@ import numpy as np
 
 from mdswidget.data import Dataset
 from mdswidget.data.variables import Variable
+from mdswidget.diagnostics import groups
 from mdswidget.diagnostics.groups import Groups
 from mdswidget.fitting import Problem
 from mdswidget.io.variables import variable_of
@@ -17,18 +18,14 @@ from mdswidget.layers.layer import Unmet
 from mdswidget.layers.marks import DASHES, polygons, rings
 from mdswidget.layers.settings import Choice
 
-_MOST_GROUPS, _MOST_NUMBERED = 200, 10
+_MOST_GROUPS = 200
 # Many fills, one over another, would muddy the map.
 MOST_FILLED = 5
 
 
 def _is_grouping(variable: Variable) -> bool:
-    if not variable.is_numeric:
-        return not variable.is_free_text and len(variable.levels or ()) <= _MOST_GROUPS
-    known = variable.values[~variable.missing]
-    return not (known % 1).any() and 1 < len(np.unique(known)) <= min(
-        _MOST_NUMBERED, len(known) / 2
-    )
+    few = len(variable.levels or ()) <= _MOST_GROUPS
+    return few and not variable.is_free_text and groups.has_groups(variable)
 
 
 def groupings(dataset: Dataset) -> dict[Any, str]:
@@ -58,7 +55,10 @@ def grouping_of(dataset: Dataset, color: Any, by: Any) -> Variable | None:
 
 
 def has_groups(problem: Problem, color: Any, *, by: Any = None) -> Unmet | None:
-    variable = grouping_of(problem.dataset, color, by)
+    given = None if by is None else variable_of(by, problem.dataset, "the groups")
+    if given and given.is_numeric and np.nan_to_num(given.values % 1).any():
+        return Unmet(f"{title_of(given) or 'The variable'} holds measurements, not groups.")
+    variable = grouping_of(problem.dataset, color, given)
     if variable is None:
         return Unmet("The data have no groups. Give them as `color` or among the `variables`.")
     if (count := len(variable.levels or ())) > _MOST_GROUPS:

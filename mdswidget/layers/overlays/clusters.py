@@ -4,7 +4,7 @@ from typing import Any
 
 from mdswidget.arrays import Floats
 from mdswidget.diagnostics.measures import Measures
-from mdswidget.diagnostics.notes import counted
+from mdswidget.errors import counted
 from mdswidget.diagnostics.structure import Hierarchy
 from mdswidget.fitting import Problem
 from mdswidget.layers import needs

@@ -4,7 +4,7 @@ import numpy as np
 
 from mdswidget.arrays import Floats
 from mdswidget.diagnostics.minima import changed_sides
-from mdswidget.diagnostics.notes import counted
+from mdswidget.errors import counted
 from mdswidget.layers import needs
 from mdswidget.layers.drawing import Drawing
 from mdswidget.layers.layer import layer

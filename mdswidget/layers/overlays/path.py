@@ -4,7 +4,7 @@ import numpy as np
 
 from mdswidget.arrays import Ints
 from mdswidget.diagnostics.measures import Measures
-from mdswidget.diagnostics.notes import counted
+from mdswidget.errors import counted
 from mdswidget.diagnostics.shortcuts import shortest_path
 from mdswidget.layers import edges, needs
 from mdswidget.layers.drawing import Drawing

@@ -3,7 +3,7 @@
 from typing import Any
 
 from mdswidget.diagnostics.headline import percent
-from mdswidget.diagnostics.notes import counted
+from mdswidget.errors import counted
 from mdswidget.layers import needs
 from mdswidget.layers.drawing import Action, Drawing
 from mdswidget.layers.layer import layer

@@ -2,7 +2,7 @@
 
 from mdswidget.arrays import Ints
 from mdswidget.diagnostics.measures import Measures
-from mdswidget.diagnostics.notes import counted
+from mdswidget.errors import counted
 from mdswidget.diagnostics.shortcuts import caveat, graph_edges, suspects
 from mdswidget.fitting import Problem
 from mdswidget.layers import edges, needs

@@ -2,7 +2,7 @@
 
 from mdswidget.arrays import pair_count
 from mdswidget.data import Dataset
-from mdswidget.diagnostics.notes import counted
+from mdswidget.errors import counted
 from mdswidget.diagnostics.structure import similar_pairs
 from mdswidget.fitting import Problem
 from mdswidget.layers import needs
