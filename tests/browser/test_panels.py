@@ -186,11 +186,11 @@ def test_weight_bars_answer_to_mouse_touch_and_keys_and_the_map_follows(lab):
     box, weight, before = bar.bounding_box(), "max(w.feature_weights)", view.pixels(view.map)
     left, y = box["x"], box["y"] + box["height"] / 2
     view.drag((left + 4, y), (left + box["width"] + 9, y), drop=False)
-    lab.until(f"w.feature_weights is not None and {weight} > 1500")
+    lab.until(f"w.feature_weights is not None and {weight} > 700")
     wait_until(lambda: view.pixels(view.map) != before, "the map to follow")
     view.mouse.up()
     lab.page.touchscreen.tap(left + box["width"] / 2, y)
-    lab.until(f"300 < {weight} < 450")
+    lab.until(f"150 < {weight} < 230")
     bar.press("Home")
     lab.until("min(w.feature_weights) == 0")
     view.button("Equal weights").click()

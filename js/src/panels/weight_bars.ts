@@ -67,8 +67,8 @@ export function showWeightBars(host: WeightsHost, el: HTMLElement): () => void {
     // Bars keep their places and their scale under the hand that moves them.
     if (weights.every((weight, i) => weight === shown[i])) return;
     shown = weights;
-    // A full bar can outweigh all the other features together.
-    heaviest = weights.reduce((most, weight) => Math.max(most, weight), 2 * names.length);
+    // A full bar outweighs all the other features together.
+    heaviest = weights.reduce((most, weight) => Math.max(most, weight), names.length + 2);
     for (const [i, bar] of bars.entries()) bar.show(weights[i], heaviest);
     if (names.length <= FEW) return;
     const order = [...bars.keys()].sort((a, b) => weights[b] - weights[a]);

@@ -114,7 +114,7 @@ class ChoiceChart:
         every = np.arange(numbers[0], numbers[-1] + 1)
         with self.across.hold_sync():
             self.across.min, self.across.max = every[0] - 0.5, every[-1] + 0.5
-        ticks = every[:: 1 + len(every) // 16]
+        ticks = every[:: 1 + len(every) // 13]
         if not np.array_equal(ticks, self._numbers.tick_values):
             self._numbers.tick_values = ticks
         if top != self.up.max:

@@ -4,7 +4,7 @@ from ipywidgets import VBox
 
 from mdswidget.diagnostics.headline import percent
 from mdswidget.diagnostics.minima import changed_sides
-from mdswidget.diagnostics.notes import counted
+from mdswidget.errors import counted
 from mdswidget.fitting import fitting
 from mdswidget.geometry.alignment import align, disparity
 from mdswidget.model import Model

@@ -7,7 +7,7 @@ from bqplot import Label, LinearScale, Lines, Scatter
 from ipywidgets import Dropdown
 
 from mdswidget.diagnostics.headline import percent
-from mdswidget.diagnostics.notes import counted
+from mdswidget.errors import counted
 from mdswidget.diagnostics.scree import Scree
 from mdswidget.fitting import Problem
 from mdswidget.fitting.scores import QUALITY

@@ -6,14 +6,14 @@ import pandas as pd
 from ipywidgets import HBox, Text
 
 from mdswidget.diagnostics.contrast import contrasting
-from mdswidget.diagnostics.notes import counted
+from mdswidget.errors import counted
 from mdswidget.model import Model
 from mdswidget.tasks import Work
 from mdswidget.widget.layout import reveal, row, styled
 from mdswidget.widget.panels.panel import Panel
 from mdswidget.widget.panels.text import Table, Words, column
 
-_MOST_ROWS, _MOST_COLUMNS, _MOST_CONTRASTS = 100, 12, 20
+_MOST_ROWS, _MOST_VARIABLES, _MOST_CONTRASTS, _TELLING_COLUMNS = 100, 12, 20, 4
 _PICTURE_SIDE = 32
 
 
@@ -76,12 +76,13 @@ class SelectionPanel(Panel[pd.DataFrame]):
     def _list_rows(self) -> None:
         dataset, images = self.model.dataset, self.model.images
         rows = self.live.selected[:_MOST_ROWS]
-        wanted = dict.fromkeys([*(self.model.hover or ()), *dataset.variables])
-        names = [name for name in wanted if name in dataset.variables][:_MOST_COLUMNS]
-        columns = [("", [str(dataset.labels[row]) for row in rows.tolist()])]
+        telling = () if self.result is None else self.result.index[:_TELLING_COLUMNS]
+        variables = list(dict.fromkeys([*(self.model.hover or ()), *dataset.variables]))
+        names = dict.fromkeys([*variables[:_MOST_VARIABLES], *telling])
+        columns: list[tuple[Any, list[Any]]] = [("Object", [str(dataset.labels[row]) for row in rows.tolist()])]
         if images is not None:
             columns.append(("", [images.png(row, _PICTURE_SIDE) for row in rows.tolist()]))
-        columns += [(name, dataset.variables[name].take(rows).cells.tolist()) for name in names]
+        columns += [(name, dataset.variable(name).take(rows).cells.tolist()) for name in names]
         headings, cells = zip(*columns, strict=True)
         self.rows.show(headings, zip(*cells, strict=True))
 
@@ -93,6 +94,6 @@ class SelectionPanel(Panel[pd.DataFrame]):
             else:
                 shares = f"{each.selected:.0%}", f"{each.rest:.0%}"
                 rows.append((f"{each.Index}: {each.level}", *shares, f"{each.effect:+.2f}"))
-        self.contrasts.show(("", "Selected", "Rest", "Effect"), rows)
+        self.contrasts.show(("Feature or variable", "Selected", "Rest", "Effect"), rows)
         meaning = "Means or shares. The effect runs from −1 to 1, and describes; it is not a test."
         self.words.say(meaning if rows else self.status)
