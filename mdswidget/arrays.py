@@ -1,5 +1,6 @@
 """Array types, and the condensed layout of pairs: (0, 1), (0, 2), ... as in SciPy's pdist."""
 
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -31,6 +32,12 @@ def pair_members(n: int, index: Any) -> tuple[Ints, Ints]:
     starts = row_starts(n)
     i = np.searchsorted(starts, index, side="right") - 1
     return i, index - starts[i] + i + 1
+
+
+@lru_cache(maxsize=8)
+def upper_triangle(n: int) -> Ints:
+    """The objects i < j of every pair, as two rows. For few objects."""
+    return frozen(np.array(np.triu_indices(n, 1)))
 
 
 def pieces(count: int, size: int) -> list[slice]:

@@ -16,9 +16,10 @@ from typing import Any
 
 import numpy as np
 from joblib import cpu_count
-from threadpoolctl import ThreadpoolController
+from threadpoolctl import LibController, ThreadpoolController
 
 from mdswidget.arrays import Ints, pair_count, row_starts
+from mdswidget.compute.interrupts import interrupts_deferred
 
 Span = tuple[int, int]
 
@@ -87,6 +88,8 @@ def _block_count(work: float) -> int:
 def spans(count: int, cost: float) -> list[Span]:
     """Cut range(count) into (first, last) spans; `cost` is one item's work in pair visits."""
     parts = max(1, min(count, _block_count(count * cost)))
+    if parts == 1:
+        return [(0, count)]
     return list(pairwise(count * part // parts for part in range(parts + 1)))
 
 
@@ -114,8 +117,10 @@ def block_edges(n: int) -> Ints:
 
 
 @cache
-def _blas() -> ThreadpoolController:
-    return ThreadpoolController().select(user_api="blas")
+def _blas() -> list[LibController]:
+    # It lists the libraries through a callback, in which an interrupt would be lost.
+    with interrupts_deferred():
+        return ThreadpoolController().select(user_api="blas").lib_controllers
 
 
 _blas_owner = threading.Lock()
@@ -131,8 +136,14 @@ def serial_blas() -> Iterator[None]:
     if not _blas_owner.acquire(blocking=False):
         yield
         return
+    before: list[tuple[LibController, int]] = []
     try:
-        with _blas().limit(limits=1):
-            yield
+        # The controller's own `limit` asks each library for its whole description.
+        before = [(library, library.num_threads) for library in _blas()]
+        for library, _ in before:
+            library.set_num_threads(1)
+        yield
     finally:
+        for library, count in before:
+            library.set_num_threads(count)
         _blas_owner.release()

@@ -6,7 +6,7 @@ from mdswidget.fitting.method import METHODS, Method, first_with, method_named, 
 from mdswidget.fitting.problem import Problem
 from mdswidget.fitting.relaxation import Relaxation
 from mdswidget.fitting.report import Report
-from mdswidget.fitting.search import Search, fitting
+from mdswidget.fitting.search import fitting
 from mdswidget.fitting.settings import Settings
 
 __all__ = [
@@ -16,7 +16,6 @@ __all__ = [
     "Problem",
     "Relaxation",
     "Report",
-    "Search",
     "Settings",
     "first_with",
     "fitting",

@@ -1,18 +1,20 @@
 """Classical scaling: the leading eigenvectors of the double-centred squared dissimilarities."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from mdswidget.arrays import Floats
+from mdswidget.arrays import Floats, Ints
 from mdswidget.compute import require_memory, run_all
-from mdswidget.geometry.eigen import dense_eigenpairs, leading_eigenpairs
+from mdswidget.geometry.eigen import ROUGH, dense_eigenpairs, leading_eigenpairs
 from mdswidget.geometry.pair_kernels import squared_product
 from mdswidget.geometry.pairs import WeightedPairs, power_of_two_above, rows_of
 
 # Up to this many features, the covariance matrix is quicker than iterating.
 _MOST_COVARIED = 200
+_PIVOTS = 48
 
 
 def _require_square(n: int, width: int) -> None:
@@ -30,8 +32,10 @@ def inner_products(pairs: WeightedPairs, power: int = 2) -> Floats:
     matrix = rows_of(pairs.values, pairs.n, np.arange(pairs.n))
     matrix /= pairs.unit
     matrix **= power
-    matrix -= matrix.mean(axis=0)
-    matrix -= matrix.mean(axis=1, keepdims=True)
+    means = matrix.sum(axis=0) / pairs.n
+    means -= means.sum() / (2 * pairs.n)
+    matrix -= means
+    matrix -= means[:, None]
     matrix *= -0.5
     return matrix
 
@@ -48,14 +52,33 @@ def times_squares(pairs: WeightedPairs, vectors: Floats) -> Floats:
     return np.sum(run_all(over, list(pairs.blocks(2))), axis=0)
 
 
+def _from_pivots(pairs: WeightedPairs, places: Ints, count: int) -> Floats:
+    """The leading eigenvectors roughly, from a few objects' rows (Brandes and Pich, 2006)."""
+    size = min(pairs.n, max(_PIVOTS, 4 * count))
+    pivots = np.argsort(places)[(2 * np.arange(size) + 1) * pairs.n // (2 * size)]
+    block = rows_of(pairs.values, pairs.n, pivots)
+    block *= 1 / pairs.unit
+    block *= block
+    block -= block.mean(axis=0)
+    block -= block.mean(axis=1, keepdims=True)
+    return dense_eigenpairs(block @ block.T, count)[1] @ block
+
+
 def _eigenpairs(
-    pairs: WeightedPairs, k: int, tolerance: float, sign: int = 1
+    pairs: WeightedPairs, k: int, tolerance: float, sign: int = 1, places: Ints | None = None
 ) -> tuple[Floats, Floats]:
     def product(vectors: Floats) -> Floats:
         image = times_squares(pairs, vectors)
         return -0.5 * sign * (image - image.mean(axis=1, keepdims=True))
 
-    return leading_eigenpairs(product, lambda: sign * inner_products(pairs), pairs.n, k, tolerance)
+    return leading_eigenpairs(
+        product,
+        lambda: sign * inner_products(pairs),
+        pairs.n,
+        k,
+        tolerance,
+        None if places is None else partial(_from_pivots, pairs, places),
+    )
 
 
 def _map(
@@ -68,9 +91,14 @@ def _map(
         return coordinates, values * unit * unit
 
 
-def classical(pairs: WeightedPairs, k: int, tolerance: float = 1e-9) -> tuple[Floats, Floats]:
+def classical(pairs: WeightedPairs, k: int) -> tuple[Floats, Floats]:
     """The map of complete pairs, and its eigenvalues."""
-    return _map(*_eigenpairs(pairs, k, tolerance), pairs.unit)
+    return _map(*_eigenpairs(pairs, k, 1e-9), pairs.unit)
+
+
+def rough_classical(pairs: WeightedPairs, k: int, places: Ints) -> Floats:
+    """The map to within about a percent, which is enough for a start."""
+    return _map(*_eigenpairs(pairs, k, ROUGH, places=places), pairs.unit)[0]
 
 
 def least_eigenvalue(pairs: WeightedPairs) -> float:

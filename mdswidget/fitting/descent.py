@@ -40,7 +40,7 @@ _SLOTS = _MEMORY + 1
 _POINT, _TRIAL, _GRADIENT, _DIRECTION, _PAST = range(2, 7)
 # Entries of `Descent.progress`.
 _TOLERANCE, _MOST_STEPS, _STATUS, _START, _STEPS, _STORED, _GAIN = range(7)
-_VALUE, _SLOPE, _LENGTH, _QUIET, _FAILURES, _VERDICT, _CURVATURES = range(7, 14)
+_VALUE, _SLOPE, _LENGTH, _QUIET, _FAILURES, _VERDICT, _CEILING, _CURVATURES = range(7, 15)
 _SHARES = _CURVATURES + _SLOTS
 # Entries of `Descent.board`.
 _OPEN, _STAGE, _POSTED, _TAKEN, _FINISHED, _STALLED = range(6)
@@ -89,7 +89,10 @@ class Objective(Protocol):
         """Any thread may call this. Stages count down to 0."""
 
     def collect(self, stage: int, vectors: Floats) -> float:
-        """After stage 0: return the value, and put the gradient in row `MAP_GRADIENT`."""
+        """After stage 0: return the value, and put the gradient in row `MAP_GRADIENT`.
+
+        After stage 1: return the value that the map would have if it fitted nothing.
+        """
 
     def with_own_scratch(self) -> Self:
         """A copy for another thread."""
@@ -199,7 +202,10 @@ def _choose_direction(vectors: Floats, progress: Floats, sizes: Floats) -> None:
 def _advance(vectors: Floats, progress: Floats, sizes: Floats, value: float, floor: float) -> bool:
     """Accept the trial or not, given its value and gradient, and set the next. True if accepted."""
     gain, promised = progress[_VALUE] - value, -progress[_LENGTH] * progress[_SLOPE]
-    negligible, moved = progress[_TOLERANCE] * value, progress[_LENGTH] > 0
+    # On the plateau under a ceiling all gains are small, and that is no sign of a minimum.
+    depth = 4 * abs(progress[_CEILING] - value)
+    negligible = progress[_TOLERANCE] * (depth if depth < value else value)
+    moved = progress[_LENGTH] > 0
     accepted = turn = not moved or gain >= 1e-4 * promised
     progress[_STEPS] += 1
     if accepted:
@@ -291,7 +297,7 @@ def descend(
             board[_STAGE] = stage
             lanes.atomic_add(board, _POSTED, objective.blocks)
             _take_blocks(objective, board, False)
-            value = objective.collect(stage, vectors)
+            progress[_CEILING], value = value, objective.collect(stage, vectors)
         if constraints is not None:
             constraints.restrict_gradient(vectors)
         moved = progress[_LENGTH] > 0

@@ -20,10 +20,10 @@ def least_stress(problem: Problem, warm: Floats | None) -> Work[tuple[Floats, Re
     """The best map of `problem.rows`. Meanwhile onlookers see the first start alone."""
     search, n_init = MultiStart(problem, watched=True), problem.settings.n_init
     thorough = n_init != 1 and (n_init is not None or problem.init is None)
-    finalists = []
+    warmed = None
     if warm is not None:
         start = starts.loosened(starts.given_start(problem, warm), problem.subset)
-        finalists = [(yield from staged(search.approach(start[None], warm_up=False), 0, 0.1)).maps]
+        warmed = yield from staged(search.approach(start[None], warm_up=False), 0, 0.1)
         search.watched = False
     first = yield from starts.first_start(problem)
     if search.fits_exactly(first):
@@ -32,37 +32,47 @@ def least_stress(problem: Problem, warm: Floats | None) -> Work[tuple[Floats, Re
     warm_up = not isinstance(problem.init, np.ndarray)
     # Ranks would pull in a far outlier that the classical map has in its place.
     keeps_start = not problem.method.uses_ranks and search.pairs.short < 1e-4
-    first = starts.loosened(first, problem.subset)
-    work = search.approach(first[None], warm_up and not keeps_start)
-    found = yield from staged(work, 0.1, 0.2 if thorough else 0.9)
-    # The first start is always finished: a loose ranking may pass over it, and wrongly.
-    finalists.insert(0, found.maps)
+    work = search.complete(starts.loosened(first, problem.subset), warm_up and not keeps_start)
+    best = found = yield from staged(work, 0.1, 0.2 if thorough else 0.9)
+    search.watched = False
+    finalists = [] if warmed is None else [warmed.maps]
     if thorough:
-        search.watched = False
+        # On the scale of the other starts.
+        found = yield from search.approach(best.maps, warm_up=False)
         found = yield from staged(_scatter(search, found, warm_up), 0.2, 0.7)
         rivals = yield from staged(_rivals(search, found.lowest_first()), 0.7, 0.9)
         finalists.append(rivals.maps[rivals.values != found.values[0]])
-    ends = yield from staged(search.finish(np.concatenate(finalists)), 0.9, 1)
-    # An earlier finalist gives way only to one that is lower by more than rounding.
-    margin = 1e-8 if search.small else 2e-5
-    best = (ends.values <= ends.values.min() * (1 + margin)).argmax()
-    reason = REASONS[ends.statuses[best]]
+    if sum(map(len, finalists)):
+        best = yield from staged(_best_of(search, best, np.concatenate(finalists)), 0.9, 1)
+    reason = REASONS[best.statuses[0]]
     report = Report(starts=len(found.maps), reason=reason, local_minima=found.maps)
-    return search.coordinates(ends.maps[best]), report
+    return search.coordinates(best.maps[0]), report
+
+
+def _best_of(search: MultiStart, first: Minima, maps: Floats) -> Work[Minima]:
+    """The first start gives way only to a map that is lower by more than rounding."""
+    if len(maps) > 1:
+        rivals = yield from search.finish(maps, 1e-5)
+        maps = rivals.maps[rivals.values <= 1.002 * min(rivals.values.min(), first.values[0])]
+    ends = first + (yield from search.finish(maps)) if len(maps) else first
+    margin = 1e-8 if search.small else 2e-5
+    return ends.take([(ends.values <= ends.values.min() * (1 + margin)).argmax()])
 
 
 def _scatter(search: MultiStart, found: Minima, warm_up: bool) -> Work[Minima]:
     """Add random starts: by default fewer, if they agree so well that the problem is easy."""
     n_init = search.problem.settings.n_init
     count = n_init or 1 + starts.default_random_starts(search.pairs.n, search.k, search.model)
-    batch = count if n_init else max(8, 500_000 // search.pairs.count)
+    batch = count if n_init else max(8, 2_000_000 // search.pairs.count)
+    # Among few objects the best minimum may be slow to show, and a line is cheap to fit.
+    race = not search.small or search.model == "ordinal"
     while (done := len(found.maps)) < count:
         values = np.sort(found.values)
         agreed = done >= 8 and values[-2] < 1.001 * values[0]
         if not n_init and (agreed or (found.statuses == EXACT).any()):
             break
         size = min(batch, count - done)
-        work = search.approach(search.random_maps(size), warm_up)
+        work = search.approach(search.random_maps(size), warm_up, race)
         found += yield from staged(work, done / count, (done + size) / count)
     return found
 

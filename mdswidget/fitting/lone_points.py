@@ -4,8 +4,8 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from mdswidget.arrays import Floats
-from mdswidget.compute import lanes, subroutine
+from mdswidget.arrays import Floats, Ints
+from mdswidget.compute import kernel, lanes, subroutine
 from mdswidget.fitting.descent import Descent, descend
 from mdswidget.fitting.stress import TINY
 from mdswidget.fitting.vectors import MAP, MAP_GRADIENT
@@ -99,15 +99,28 @@ class LoneStress(NamedTuple):
         return descent.maps[:, : self.k], descent.results[:, 0]
 
 
+@kernel
+def _farthest_first(anchors: Floats, gaps: Floats, chosen: Ints, squares: Floats) -> None:
+    k, n = anchors.shape
+    for turn in range(len(chosen)):
+        best = 0
+        for i in range(n):
+            best = i if gaps[i] > gaps[best] else best
+        chosen[turn] = best
+        for axis in range(k):
+            for i in range(n):
+                squares[turn, i] += (anchors[axis, i] - anchors[axis, best]) ** 2
+        for i in range(n):
+            gaps[i] = squares[turn, i] if turn == 0 or squares[turn, i] < gaps[i] else gaps[i]
+
+
 def spread_candidates(anchors: Floats, count: int) -> tuple[Floats, Floats]:
     """Positions spread evenly over a map, and their distances to its points.
 
     Each is the point farthest from those before, which no order of the rows can change.
     """
+    n, anchors = anchors.shape[1], np.ascontiguousarray(anchors)
     gaps = ((anchors - anchors.mean(axis=1, keepdims=True)) ** 2).sum(axis=0)
-    chosen, reach = [], []
-    for _ in range(min(count, anchors.shape[1])):
-        chosen.append(int(gaps.argmax()))
-        reach.append(np.sqrt(((anchors - anchors[:, chosen[-1], None]) ** 2).sum(axis=0)))
-        gaps = reach[0] if len(chosen) == 1 else np.minimum(gaps, reach[-1])
-    return anchors.T[chosen], np.array(reach)
+    chosen, squares = np.zeros(min(count, n), np.int64), np.zeros((min(count, n), n))
+    _farthest_first(anchors, gaps, chosen, squares)
+    return anchors.T[chosen], np.sqrt(squares)

@@ -34,7 +34,7 @@ class Method:
     position: int
     """In the menu."""
     aliases: tuple[str, ...] = ()
-    find_map: Callable[[Any, Floats | None], Work[tuple[Floats, Report]]]
+    fit: Callable[[Any, Floats | None], Work[tuple[Floats, Report]]]
     """From a `Problem` and perhaps a warm start, to the map of `problem.rows`."""
     objective: Callable[[Any], Any] | None = None
     """From a `Problem` to the `Objective` that a dragged map descends on. None if nothing moves."""
@@ -103,14 +103,6 @@ class Method:
     def why_not(self, need: Need) -> str | None:
         """A sentence saying that it lacks this; None if it has it."""
         return None if self.has(need) else _WITHOUT[need].format(self.title)
-
-    @property
-    def fit(self) -> str:
-        return "stress" if self.minimises_stress else "tsne" if self.iterative else "classical"
-
-    @property
-    def uses_perplexity(self) -> bool:
-        return "perplexity" in self.options
 
 
 METHODS: dict[str, Method] = {}

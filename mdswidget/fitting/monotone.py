@@ -30,7 +30,7 @@ def _pool(sums: Floats, masses: Floats, stops: Ints) -> int:
             total += sums[np.uint64(top)]
             mass += masses[np.uint64(top)]
         at = np.uint64(top)
-        sums[at], masses[at], stops[at] = total, mass, p + 1
+        sums[at], masses[at], stops[at] = total, mass, stops[p]
         top += 1
     return top
 
@@ -39,9 +39,21 @@ def _pool(sums: Floats, masses: Floats, stops: Ints) -> int:
 def pool(sums: Floats, masses: Floats, stops: Ints) -> int:
     """Pool adjacent violators, in place, and return how many blocks are left.
 
-    Items come as weighted sums and weights. Block b ends before item `stops[b]`.
+    Items come as weighted sums and positive weights, and each with the place where it `stops`.
     """
-    return _pool(sums, masses, stops)
+    count, before = len(sums), 2 * len(sums)
+    # Noise makes every branch of `_pool` a guess, so first pool falling runs, with no branches.
+    while 64 < count < 0.8 * before:
+        top, total, mass, last_sum, last_mass = np.uint64(0), sums[0], masses[0], sums[0], masses[0]
+        for p in range(1, count):
+            own_sum, own_mass, stop = sums[p], masses[p], stops[p]
+            rises = last_sum * own_mass < own_sum * last_mass
+            top += np.uint64(rises)
+            total, mass = total * (not rises) + own_sum, mass * (not rises) + own_mass
+            sums[top], masses[top], stops[top] = total, mass, stop
+            last_sum, last_mass = own_sum, own_mass
+        count, before = np.int64(top) + 1, count
+    return _pool(sums[:count], masses[:count], stops)
 
 
 class Monotone(NamedTuple):
@@ -121,7 +133,7 @@ class Monotone(NamedTuple):
                     break
                 order[q], sums[q], masses[q] = order[before], sums[before], masses[before]
                 q = before
-            order[q], sums[q], masses[q] = cell, own, mass
+            order[q], sums[q], masses[q], self.stops[p] = cell, own, mass, p + 1
         for at in range(0, size, 8):
             lanes.store(cells, at, zero)
         self.stops[len(order)] = count = _pool(sums, masses, self.stops)

@@ -1,6 +1,7 @@
 """The stress of one problem over all maps, and the two ways down it: roughly, and to the end."""
 
 from functools import cached_property
+from math import dist
 
 import numpy as np
 
@@ -16,6 +17,7 @@ from mdswidget.fitting.stress import Stress, rank_objective, stress_objective
 from mdswidget.tasks import Work, staged
 
 _SMALL = 60
+_LEAST_LEADERS = 3
 _ROUGH_TOLERANCE = 1e-4
 
 
@@ -29,6 +31,9 @@ class MultiStart:
         """Whether whole starts are cheaper than searching point by point."""
         self.watched = watched
         """Whether onlookers are shown the first map of each descent."""
+        # A ratio fit to the ranks gets most of the way at a fraction of the cost. Among few
+        # objects it also narrows the choice of minima, which only the plane can afford.
+        self._warms_up = self.model != "ratio" and (self.k == 2 or self.pairs.n > 200)
         self._twins = twins_of(problem.subset.direct, self.k)
 
     @cached_property
@@ -48,6 +53,10 @@ class MultiStart:
             return self.exact
         return stress_objective(self.pairs, self.k, self.model, self.ties, most_ranked)
 
+    @cached_property
+    def _by_rank(self) -> Stress:
+        return rank_objective(self.pairs, self.k)
+
     def coordinates(self, points: Floats) -> Floats:
         """In the input's units. A model that is blind to size gets that of the data."""
         if self.model != "ratio":
@@ -59,33 +68,49 @@ class MultiStart:
 
     def fits_exactly(self, points: Floats) -> bool:
         """Whether a start fits as it is, in which case a descent could only add rounding."""
-        sample = np.arange(1, min(self.pairs.n, 30))
-        distances = np.linalg.norm(points[:, sample] - points[:, :1], axis=0)
-        # A glance at one row spares most fits the full pass.
-        close = np.abs(distances - self.pairs.values[sample - 1] / self.pairs.unit).max() < 1e-7
-        if not close:
+        # A glance at one pair spares most fits the full pass.
+        if abs(dist(*points.T[:2].tolist()) - self.pairs.values[0] / self.pairs.unit) > 1e-7:
             return False
         return score(self.pairs, points.T, "ratio").stress < 1e-6 * self.pairs.short
 
-    def approach(self, maps: Floats, warm_up: bool = True) -> Work[Minima]:
-        """Descend far enough to tell which minimum each map is in."""
+    def approach(self, maps: Floats, warm_up: bool = True, race: bool = False) -> Work[Minima]:
+        """Descend far enough to tell which minimum each map is in.
+
+        In a `race` only the starts that lead half way go on.
+        """
         most_steps = 25 * self.k if self.small else 150
-        # A ratio fit to the ranks gets most of the way at a fraction of the cost. Among few
-        # objects it also narrows the choice of minima, which only the plane can afford.
-        if warm_up and self.model != "ratio" and (self.k == 2 or self.pairs.n > 200):
+        if warm_up and self._warms_up:
             maps = yield from staged(self._warm_up(maps), 0, 0.2)
             most_steps = 30 if self.small else most_steps
-        work = self._descend(self.rough, maps, _ROUGH_TOLERANCE, most_steps)
-        return (yield from staged(work, 0.2, 1))
+        if not race or len(maps) < 2 * _LEAST_LEADERS:
+            work = self._descend(self.rough, maps, _ROUGH_TOLERANCE, most_steps)
+            return (yield from staged(work, 0.2, 1))
+        work = self._descend(self.rough, maps, 10 * _ROUGH_TOLERANCE, most_steps * 2 // 5)
+        found = yield from staged(work, 0.2, 0.7)
+        leaders = found.values.argsort(kind="stable")[: max(_LEAST_LEADERS, len(maps) // 4)]
+        work = self._descend(self.rough, found.maps[leaders], _ROUGH_TOLERANCE, most_steps)
+        for whole, part in zip(found, (yield from staged(work, 0.7, 1)), strict=True):
+            whole[leaders] = part
+        return found
+
+    def complete(self, points: Floats, warm_up: bool) -> Work[Minima]:
+        """Descend from one map to the end."""
+        maps = points[None]
+        if not self.small and self.rough is not self.exact:
+            maps = (yield from staged(self.approach(maps, warm_up), 0, 0.5)).maps
+        elif warm_up and self._warms_up:
+            maps = yield from staged(self._warm_up(maps), 0, 0.2)
+        return (yield from staged(self.finish(maps), 0.2, 1))
 
     def _warm_up(self, maps: Floats) -> Work[Floats]:
-        objective = rank_objective(self.pairs, self.k)
+        objective = self._by_rank
         maps = (yield from self._descend(objective, maps, 2e-3, 8 if self.small else 30)).maps
         if self.pairs.n > 1000:
             # Points on the wrong side would otherwise cross one by one, in the costly stage.
             for points in maps:
                 points[:], _ = yield from relocated(self.pairs, objective, points)
             maps = (yield from self._descend(objective, maps, 2e-3, 10)).maps
+            del self._by_rank
         return maps
 
     def finish(self, maps: Floats, least_tolerance: float = 0) -> Work[Minima]:

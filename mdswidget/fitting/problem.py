@@ -182,7 +182,3 @@ class Problem:
         if self.method.uses_graph or self.subset.all_observed:
             return pairs
         return (yield from self.subset.filling()).plus(self.added_constant)
-
-
-def offered_methods(problem: Problem) -> list[str]:
-    return [name for name, method in METHODS.items() if not method.refusal(problem.dataset)]

@@ -7,6 +7,7 @@ from mdswidget.compute import run_all
 from mdswidget.fitting.scores import normalised
 from mdswidget.geometry.pairs import WeightedPairs
 from mdswidget.geometry.ranking import listed_distances, taken
+from mdswidget.geometry.sorting import sorted_by
 
 _BAND_SIZE, _MOST_BANDS = 200_000, 128
 _DEALT_AT_ONCE = 50_000
@@ -32,7 +33,7 @@ def _midranks(positions: Ints, begins: Ints, ends: Ints) -> Floats:
 def spearman(pairs: WeightedPairs, coordinates: Floats) -> float:
     """The pairs are in order of dissimilarity already; distances are sorted a band at a time."""
     ranking, (points, _) = pairs.ranking, normalised(coordinates)
-    count = len(ranking.ends)
+    count, ties = len(ranking.ends), _runs(ranking.tied)
     bands = min(_MOST_BANDS, -(-count // _BAND_SIZE))
     band_of, sizes = np.zeros(count, np.uint8), np.array([count])
     if bands > 1:
@@ -47,13 +48,13 @@ def spearman(pairs: WeightedPairs, coordinates: Floats) -> float:
             return np.bincount(band_of[chunk], minlength=bands)
 
         sizes = np.sum(run_all(deal, pieces(count, _DEALT_AT_ONCE)), axis=0)
-    below, ties, middle = np.cumsum(sizes) - sizes, _runs(ranking.tied), (count - 1) / 2
+    below, middle = np.cumsum(sizes) - sizes, (count - 1) / 2
 
     def over(band: int) -> Floats:
         positions = np.flatnonzero(band_of == band)
         distances = listed_distances(points, taken(ranking.ends, positions))
-        order = np.argsort(distances)
-        equal = np.diff(distances.take(order), prepend=-1) == 0
+        order, distances, _ = sorted_by(distances)
+        equal = np.diff(distances, prepend=-1) == 0
         x = _midranks(positions, *ties).take(order) - middle
         y = _midranks(np.arange(len(order)), *_runs(equal)) + (below[band] - middle)
         return np.array([x @ y, x @ x, y @ y])

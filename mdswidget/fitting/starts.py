@@ -3,14 +3,15 @@
 Random numbers go to objects by their `places`, so the order of the rows has no say in the map.
 """
 
+from functools import lru_cache
+
 import numpy as np
 
 from mdswidget.arrays import Floats, Ints
-from mdswidget.fitting.classical import classical, principal_components
+from mdswidget.fitting.classical import principal_components, rough_classical
 from mdswidget.fitting.problem import Problem
 from mdswidget.fitting.subset import FittedSubset
 from mdswidget.geometry.alignment import with_fixed_signs
-from mdswidget.geometry.eigen import ROUGH
 from mdswidget.geometry.pairs import power_of_two_above
 from mdswidget.tasks import Work
 
@@ -30,7 +31,7 @@ def default_random_starts(n: int, k: int, model: str) -> int:
 
 def sized(maps: Floats) -> Floats:
     """Centred, with a root mean square distance of one half, which suits every objective."""
-    maps = np.subtract(maps, maps.mean(axis=-1, keepdims=True), order="C")
+    maps = np.subtract(maps, maps.sum(axis=-1, keepdims=True) / maps.shape[-1], order="C")
     maps /= power_of_two_above(np.abs(maps).max(initial=0))
     size = np.sqrt(8 * (maps * maps).sum(axis=(-2, -1), keepdims=True) / maps.shape[-1])
     return maps / np.where(size > 0, size, 1)
@@ -40,11 +41,16 @@ def random_maps(random: np.random.Generator, count: int, k: int, places: Ints) -
     return sized(random.standard_normal((count, k, len(places))).take(places, axis=2))
 
 
+@lru_cache(maxsize=8)
+def _noise(k: int, n: int) -> Floats:
+    return np.random.default_rng(0).standard_normal((k, n))
+
+
 def loosened(points: Floats, subset: FittedSubset) -> Floats:
     """With a little noise: no gradient leads out of a flat axis or parts coincident points."""
-    noise = np.random.default_rng(0).standard_normal(points.shape).take(subset.places, axis=1)
+    noise = _noise(*points.shape).take(subset.places, axis=1)
     short = power_of_two_above(subset.direct.short) / 2
-    flat = np.ptp(points, axis=1, keepdims=True) < 1e-5 * short
+    flat = np.abs(points).max(axis=1, keepdims=True) < 1e-5 * short
     return points + noise * np.where(flat, 0.1 * short, 1e-4 * short)
 
 
@@ -75,5 +81,5 @@ def first_start(problem: Problem) -> Work[Floats]:
     if problem.by_components:
         coordinates = principal_components(subset.dataset.features, problem.k)[0]
     else:
-        coordinates = classical((yield from subset.filling()), problem.k, ROUGH)[0]
+        coordinates = rough_classical((yield from subset.filling()), problem.k, subset.places)
     return np.ascontiguousarray(with_fixed_signs(coordinates).T) / subset.direct.unit

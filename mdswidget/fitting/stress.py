@@ -232,7 +232,7 @@ class Stress(NamedTuple):
             squares += sums[block, _SIZE]
         if self.model.tallies(stage):
             sums[whole, _EXPLAINED] = self.model.regress(raw, cross) / squares
-            return 0.0
+            return (self.mass * squares / (raw * raw) - 1) * self.mass / 8
         value, factor, crosses = raw / 2, 1.0, lanes.full(vectors, 0)
         if self.stages > 1:
             factor = self.mass / 4 / squares

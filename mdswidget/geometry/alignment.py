@@ -5,11 +5,12 @@ from typing import Any
 import numpy as np
 
 from mdswidget.arrays import Floats
+from mdswidget.geometry.eigen import dense_eigenpairs
 from mdswidget.geometry.pairs import power_of_two_above
 
 
 def _centred(coordinates: Floats) -> tuple[Floats, float]:
-    centred = coordinates - coordinates.mean(axis=-2, keepdims=True)
+    centred = coordinates - coordinates.sum(axis=-2, keepdims=True) / coordinates.shape[-2]
     unit = power_of_two_above(np.abs(centred).max())
     return centred / unit, unit
 
@@ -26,8 +27,8 @@ def with_fixed_signs(coordinates: Floats) -> Floats:
     """Point each centred axis towards its longer tail, which no order of the rows can change."""
     scaled = coordinates / np.maximum(np.abs(coordinates).max(axis=0), 1e-300)
     cubes = scaled * scaled * scaled
-    skew = cubes.mean(axis=0)
-    for axis in np.flatnonzero(np.abs(skew) < 1e-9):
+    skew = cubes.sum(axis=0) / len(cubes)
+    for axis in (np.abs(skew) < 1e-9).nonzero()[0]:
         # A symmetric axis may still lean with an earlier one.
         leanings = np.append(scaled[:, axis] @ (cubes * scaled + cubes)[:, :axis], 1.0)
         skew[axis] = leanings[np.argmax(np.abs(leanings) > 1e-9 * len(scaled))]
@@ -36,7 +37,7 @@ def with_fixed_signs(coordinates: Floats) -> Floats:
 
 def on_principal_axes(coordinates: Floats) -> Floats:
     centred, unit = _centred(coordinates)
-    axes = np.linalg.eigh(centred.T @ centred)[1][:, ::-1]
+    axes = dense_eigenpairs(centred.T @ centred, centred.shape[1])[1].T
     return with_fixed_signs(centred @ axes * unit)
 
 

@@ -3,11 +3,11 @@
 from collections.abc import Callable
 
 import numpy as np
-from scipy.linalg.lapack import dsyevr
+from scipy.linalg.lapack import dgeqrf, dorgqr, dsyevr
 
 from mdswidget.arrays import Floats
 
-ROUGH = 1e-3
+ROUGH = 1e-2
 _MOST_DENSE = 180
 _MOST_BLOCKS = 24
 _MOST_RESTARTS = 24
@@ -16,13 +16,18 @@ _MOST_RESTARTS = 24
 def dense_eigenpairs(matrix: Floats, k: int) -> tuple[Floats, Floats]:
     """The k largest eigenvalues, and their vectors as rows."""
     n = len(matrix)
-    if n > 3 * k:
-        # LAPACK itself: SciPy's checks take as long as decomposing a small matrix.
+    if n > 3 * k or n < 10:
+        # LAPACK itself: the checks around it take as long as decomposing a small matrix.
+        k = min(k, n)
         values, vectors, found, _, failed = dsyevr(matrix.T, range="I", il=n - k + 1, iu=n)
         if found == k and not failed:
             return values[:k][::-1], vectors.T[::-1]
     values, vectors = np.linalg.eigh(matrix)
     return values[::-1][:k], vectors.T[::-1][:k]
+
+
+def _orthonormal(rows: Floats) -> Floats:
+    return dorgqr(*dgeqrf(rows.T)[:2])[0].T
 
 
 def leading_eigenpairs(
@@ -31,20 +36,26 @@ def leading_eigenpairs(
     n: int,
     k: int,
     tolerance: float,
+    guess: Callable[[int], Floats] | None = None,
 ) -> tuple[Floats, Floats]:
     """By iterating on `product`; from the whole `matrix` if it is small or that does not converge.
 
     A tolerance as loose as `ROUGH` asks only for a start, and takes what the iteration has reached.
+    `guess` gives so many vectors to begin from.
     """
     if n > max(_MOST_DENSE, 2 * _MOST_BLOCKS * (k + 1)):
-        values, vectors, converged = _block_lanczos(product, n, k, tolerance)
+        values, vectors, converged = _block_lanczos(product, n, k, tolerance, guess)
         if converged or tolerance >= ROUGH:
             return values, vectors
     return dense_eigenpairs(matrix(), k)
 
 
 def _block_lanczos(
-    product: Callable[[Floats], Floats], n: int, k: int, tolerance: float
+    product: Callable[[Floats], Floats],
+    n: int,
+    k: int,
+    tolerance: float,
+    guess: Callable[[int], Floats] | None,
 ) -> tuple[Floats, Floats, bool]:
     """Vectors are rows, for `product` too.
 
@@ -55,11 +66,14 @@ def _block_lanczos(
     random = np.random.default_rng(0)
     basis, images = np.empty((2, _MOST_BLOCKS * size, n))
     block, filled = random.standard_normal((size, n)), 0
+    if guess is not None:
+        # The noise stands in for directions that the guess lacks.
+        block = guess(size) + 1e-10 * block
     for _ in range(_MOST_BLOCKS * _MOST_RESTARTS):
         for _ in range(2):
             block = block - block.mean(axis=1, keepdims=True)
             block -= (block @ basis[:filled].T) @ basis[:filled]
-            block = np.linalg.qr(block.T)[0].T
+            block = _orthonormal(block)
         new = slice(filled, filled + size)
         basis[new] = block
         images[new] = product(basis[new])

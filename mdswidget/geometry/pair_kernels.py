@@ -1,12 +1,7 @@
 """Vectorised passes over the pairs in rows `first` to `last` of a condensed vector.
 
-A map is float64 with one row per axis; `maps` stacks one for each start. Pair arrays hold the
-given rows only and set the precision of the arithmetic. Empty `weights` mean that all are 1.
-
-Inner loops take two axes at once and further axes in loops of their own, so one compilation serves
-every dimension. They index by unsigned offsets: signed ones stop LLVM from vectorising, and slices
-count references, which costs more than a short row. For the same reason they run on to a multiple
-of eight, over padding of no weight.
+Pair arrays hold the given rows only. Loops index by unsigned offsets: signed ones stop LLVM from
+vectorising, and slices count references, which costs more than a short row.
 """
 
 import numpy as np
@@ -14,57 +9,44 @@ import numpy as np
 from mdswidget.arrays import Floats, Ints
 from mdswidget.compute import exact_kernel, kernel
 
-# Keeps 1 / distance finite for coincident points, and is far below rounding otherwise.
-_TINY = np.float32(1e-36)
-_ONE = np.float32(1)
-_LANES = 8
 _offset = np.uint64
 
 
 @kernel
-def _padded(length: int, room: int) -> np.uint64:
-    whole = (length + _LANES - 1) // _LANES * _LANES
-    return _offset(whole if whole <= room else length)
-
-
-@kernel
-def _load(maps: Floats, start: int, points: Floats) -> None:
-    for axis in range(maps.shape[1]):
-        for i in range(maps.shape[2]):
-            points[axis, i] = maps[start, axis, i]
-
-
-@kernel
-def _squares_beyond_the_plane(points: Floats, i: int, length: np.uint64, rest: Floats) -> None:
-    after = _offset(i + 1)
-    for j in range(length):
-        rest[j] = 0
-    for axis in range(2, len(points)):
-        own = points[axis, i]
+def distance_pass(points: Floats, first: int, last: int, distances: Floats) -> None:
+    """On a map with one row per axis."""
+    (k, n), at = points.shape, _offset(0)
+    for i in range(first, last):
+        length, after = _offset(n - 1 - i), _offset(i + 1)
         for j in range(length):
-            rest[j] += (own - points[axis, after + j]) * (own - points[axis, after + j])
+            distances[at + j] = 0
+        for axis in range(k):
+            own = points[axis, i]
+            for j in range(length):
+                step = own - points[axis, after + j]
+                distances[at + j] += step * step
+        for j in range(length):
+            distances[at + j] = np.sqrt(distances[at + j])
+        at += length
 
 
 @kernel
-def distance_pass(maps: Floats, first: int, last: int, distances: Floats) -> None:
-    """The distances on each map, into its row of `distances`."""
-    count, k, n = maps.shape
-    points = np.zeros((max(k, 2), n + _LANES), distances.dtype)
-    rest = np.zeros((1, n + _LANES), distances.dtype)[0]
-    for start in range(count):
-        _load(maps, start, points)
-        done = 0
-        for i in range(first, last):
-            # What a row writes past its end, the next one overwrites.
-            length = _padded(n - 1 - i, distances.shape[1] - done)
-            at, after = _offset(done), _offset(i + 1)
-            done += n - 1 - i
-            if k > 2:
-                _squares_beyond_the_plane(points, i, length, rest)
-            x, y = points[0, i], points[1, i]
-            for j in range(length):
-                dx, dy = x - points[0, after + j], y - points[1, after + j]
-                distances[start, at + j] = np.sqrt(dx * dx + dy * dy + rest[j])
+def add_by_object(values: Floats, first: int, last: int, sums: Floats) -> None:
+    at = _offset(0)
+    for i in range(first, last):
+        length, after, total = _offset(len(sums) - 1 - i), _offset(i + 1), 0.0
+        for j in range(length):
+            total += values[at + j]
+            sums[after + j] += values[at + j]
+        sums[i] += total
+        at += length
+
+
+@kernel
+def look_up(table: Floats, codes: Ints, out: Floats) -> None:
+    """NumPy's `take` would first widen the codes, which takes five times as long."""
+    for p in range(len(codes)):
+        out[p] = table[codes[p]]
 
 
 @kernel

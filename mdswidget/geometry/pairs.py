@@ -3,27 +3,37 @@
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import pairwise
+from math import frexp, ldexp
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from mdswidget.arrays import Floats, Ints, frozen, pair_count, pair_members, pieces, row_starts
+from mdswidget.arrays import (
+    Floats,
+    Ints,
+    frozen,
+    pair_count,
+    pair_members,
+    pieces,
+    row_starts,
+    upper_triangle,
+)
 from mdswidget.compute import require_memory, row_blocks, run_all, spans
 from mdswidget.compute.lanes import with_margins, within_margins
 from mdswidget.geometry.bins import Bins
-from mdswidget.geometry.pair_kernels import distance_pass, gather_rows
+from mdswidget.geometry.pair_kernels import add_by_object, distance_pass, gather_rows, look_up
 from mdswidget.geometry.ranking import Ranking
 
 _MOST_IN_DOUBLE = 100
-_MOST_SQUARED = 200
+_FEW = 200
 # Entries in a block of whole rows: enough to hide Python's overhead, few enough to stay cached.
 _BLOCK_ENTRIES = 250_000
 
 
 def power_of_two_above(value: float) -> float:
     """A unit by which division is exact, and after which squares neither overflow nor vanish."""
-    return float(np.ldexp(1.0, min(np.frexp(value)[1], 1023)))
+    return ldexp(1.0, min(frexp(value)[1], 1023))
 
 
 def row_batches(count: int, width: int) -> list[slice]:
@@ -33,7 +43,7 @@ def row_batches(count: int, width: int) -> list[slice]:
 
 def rows_of(values: NDArray[Any], n: int, rows: Ints) -> NDArray[Any]:
     """Whole rows of the symmetric matrix, zero on its diagonal, that `values` stands for."""
-    if n <= _MOST_SQUARED:
+    if n <= _FEW:
         # Spares a first small map the wait for one more compilation.
         return _square(values, n)[rows]
     block = np.empty((len(rows), n), values.dtype)
@@ -41,9 +51,13 @@ def rows_of(values: NDArray[Any], n: int, rows: Ints) -> NDArray[Any]:
     return block
 
 
+def _rayleigh(ranks: Floats) -> Floats:
+    return np.sqrt(np.log1p(-0.98 * ranks) * -0.25)
+
+
 def _square(values: Floats, n: int) -> Floats:
     square = np.zeros((n, n), values.dtype)
-    square[~np.tri(n, dtype=bool)] = values
+    square[*upper_triangle(n)] = values
     return square + square.T
 
 
@@ -55,6 +69,8 @@ class WeightedPairs:
     ) -> None:
         self.n = n
         self.count = pair_count(n)
+        self.few = n <= _FEW
+        """Whether NumPy is quick enough, which spares a first map more compilations."""
         self.dissimilarities = frozen(dissimilarities)
         self.values = self.dissimilarities
         """The dissimilarities with no NaN: a missing pair is a zero of zero weight."""
@@ -68,7 +84,7 @@ class WeightedPairs:
     def _sample(self) -> Floats:
         """Some thousands of the positive values, sorted. The greatest is always there."""
         sample = self.values[:: 1 + self.count // 4096]
-        return np.sort(np.append(sample[sample > 0], self.extent[1]))
+        return np.sort(np.concatenate([sample[sample > 0], self.extent[1:]]))
 
     @cached_property
     def short(self) -> float:
@@ -90,6 +106,8 @@ class WeightedPairs:
     @cached_property
     def extent(self) -> tuple[float, float]:
         """The least and greatest value."""
+        if self.few:
+            return float(self.values.min()), float(self.values.max())
         parts = run_all(
             lambda span: (self.values[slice(*span)].min(), self.values[slice(*span)].max()),
             spans(self.count, 0.5),
@@ -122,6 +140,9 @@ class WeightedPairs:
 
     def small_blocks(self) -> Iterator[tuple[int, int, slice]]:
         """Like `blocks`, but small enough to hold temporary arrays for."""
+        if self.few:
+            yield 0, self.n - 1, slice(0, self.count)
+            return
         cuts = np.searchsorted(self.starts, np.arange(0, self.count, _BLOCK_ENTRIES // 2))
         edges = sorted({*cuts.tolist(), self.n - 1})
         for first, last in pairwise(edges):
@@ -129,18 +150,23 @@ class WeightedPairs:
 
     def distances(self, points: Floats, first: int, last: int) -> Floats:
         """The exact distances in these rows, on a map with one row per axis."""
-        block = np.empty((1, self.starts[last] - self.starts[first]))
-        distance_pass(points[None], first, last, block)
-        return block[0]
+        begin, end = self.starts[first], self.starts[last]
+        if self.few:
+            ends = points.take(upper_triangle(self.n)[:, begin:end], axis=1)
+            steps = ends[:, 0] - ends[:, 1]
+            return np.sqrt(np.add.reduce(steps * steps))
+        distances = np.empty(end - begin)
+        distance_pass(points, first, last, distances)
+        return distances
 
     def sum_by_object(self, values: Floats, first: int = 0, last: int | None = None) -> Floats:
         """Each object's sum of `values`, which cover the pairs of these rows."""
         last = self.n - 1 if last is None else last
-        cuts = self.starts[first : last + 1] - self.starts[first]
+        if self.few:
+            i, j = upper_triangle(self.n)[:, self.starts[first] : self.starts[last]]
+            return np.bincount(i, values, self.n) + np.bincount(j, values, self.n)
         sums = np.zeros(self.n)
-        sums[first:last] = np.add.reduceat(values, cuts[:-1])
-        for i, (begin, end) in enumerate(pairwise(cuts.tolist()), first + 1):
-            sums[i:] += values[begin:end]
+        add_by_object(frozen(values), first, last, sums)
         return sums
 
     def _room(self, dtype: Any) -> Floats:
@@ -205,7 +231,7 @@ class WeightedPairs:
 
     @cached_property
     def ranking(self) -> Ranking:
-        return Ranking(self.n, self.values, self.weights, lambda: self.bins)
+        return Ranking(self.n, self.values, self.weights, None if self.few else self.bins)
 
     @cached_property
     def originals(self) -> Ints | None:
@@ -230,14 +256,15 @@ class WeightedPairs:
 
         They are the same for any increasing function of the dissimilarities, however skewed.
         """
-        bins = self.bins
-        levels = (np.sqrt(-np.log(1 - 0.98 * bins.ranks)) / 2).astype(self.precision)
-        values = np.empty(len(bins.codes), self.precision)
-
-        def look_up(part: slice) -> None:
-            levels.take(bins.codes[part], out=values[part], mode="clip")
-
-        run_all(look_up, pieces(len(values), _BLOCK_ENTRIES // 2))
+        if self.few:
+            values, ordered = self._room(self.precision), self.values[self.order]
+            below = ordered.searchsorted(ordered) + ordered.searchsorted(ordered, "right")
+            within_margins(values)[self.order] = _rayleigh(below / (2 * len(ordered)))
+            return values
+        codes, levels = self.bins.codes, _rayleigh(self.bins.ranks).astype(self.precision)
+        values = np.empty(len(codes), self.precision)
+        parts = [slice(*span) for span in spans(len(codes), 3)]
+        run_all(lambda part: look_up(levels, codes[part], values[part]), parts)
         return values
 
     def plus(self, constant: float) -> WeightedPairs:
@@ -261,6 +288,3 @@ class WeightedPairs:
         if single and complete:
             weighted.working_weights = whole
         return weighted
-
-
-Pairs = WeightedPairs

@@ -106,3 +106,11 @@ def test_leaving_out_a_corrupt_pair_mends_the_map():
     assert solve(prepare(delta).changed(omitted_pairs=frozenset({(0, 1)}))).stress < 1e-6
     with pytest.raises(mds.InputError, match="No pair would be left to tie 0"):
         prepare(delta).changed(omitted_pairs=frozenset((0, j) for j in range(1, 10)))
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_shuffled_map_does_not_rest_on_the_plateau(seed):
+    problem = prepare(samples.clusters(600), method="nonmetric")
+    shuffled = Relaxation(problem, np.random.default_rng(seed).random((600, 2)))
+    shuffled.step()
+    assert shuffled.stress < 0.3

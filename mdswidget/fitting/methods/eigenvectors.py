@@ -39,7 +39,7 @@ def _graph_detail(problem: Problem) -> str:
 
 _isomap = partial(
     Method,
-    find_map=_leading_axes,
+    fit=_leading_axes,
     options=frozenset({"n_neighbors", "radius", "cut_edges"}),
     detail=_graph_detail,
     bytes_a_pair=9,
@@ -51,7 +51,7 @@ DEFINED = (
         title="Classical MDS",
         position=50,
         aliases=("pcoa",),
-        find_map=_leading_axes,
+        fit=_leading_axes,
         options=frozenset({"cailliez"}),
         detail=lambda problem: "Cailliez's correction" if problem.corrected else "",
     ),
@@ -59,7 +59,7 @@ DEFINED = (
         name="pca",
         title="PCA",
         position=60,
-        find_map=_leading_axes,
+        fit=_leading_axes,
         on_dissimilarities="classical",
         refusal=_without_features,
     ),

@@ -9,7 +9,7 @@ from mdswidget.fitting.stress import stress_objective
 _STARTS = frozenset({"init", "n_init"})
 _by_stress = partial(
     Method,
-    find_map=least_stress,
+    fit=least_stress,
     objective=lambda p: stress_objective(p.pairs, p.k, p.method.model, p.settings.ties),
     minimises_stress=True,
     options=_STARTS,
