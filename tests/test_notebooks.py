@@ -170,5 +170,7 @@ def test_lesson_7_takes_ones_own_file_with_one_line_changed(table, kernel, tmp_p
 
 
 def test_the_links_lead_to_lessons_and_reach_them_all():
-    links = {link for path in LESSONS for link in re.findall(r"\]\((.*?)\)", path.read_text("utf-8"))}
+    links = {
+        link for path in LESSONS for link in re.findall(r"\]\((.*?)\)", path.read_text("utf-8"))
+    }
     assert links == {path.name for path in LESSONS}

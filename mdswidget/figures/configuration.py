@@ -12,8 +12,7 @@ from matplotlib.transforms import ScaledTranslation
 from mdswidget.arrays import Floats, Ints
 from mdswidget.diagnostics.headline import conditions, headline
 from mdswidget.diagnostics.measures import Measures
-from mdswidget.errors import counted
-from mdswidget.errors import InputError, whole_number
+from mdswidget.errors import InputError, counted, whole_number
 from mdswidget.figures import style
 from mdswidget.figures.labels import Labels
 from mdswidget.figures.legends import Entries, add_legends, make_room

@@ -58,12 +58,18 @@ class _Group:
         height = (_corners(sizes, rows, True) + sizes)[:, 1].max()
         extent = np.maximum(ax.dataLim.size, 1e-300)
         larger = ((room - [0, height]) / extent).min() > ((room - [width, 0]) / extent).min()
-        return (rows, True) if self.only_below or (larger and style.is_narrow(ax)) else (columns, False)
+        return (
+            (rows, True)
+            if self.only_below or (larger and style.is_narrow(ax))
+            else (columns, False)
+        )
 
     def corner_of(self, legend: Legend) -> Floats:
         ax = self.ax
         renderer = ax.figure.figure._get_renderer()  # type: ignore[attr-defined]
-        shown = [each for each in self.legends if each is legend or (each.axes and each.get_visible())]
+        shown = [
+            each for each in self.legends if each is legend or (each.axes and each.get_visible())
+        ]
         sizes = np.array([each._legend_box.get_bbox(renderer).size for each in shown])
         inches = np.round(np.divide(style.room_of(ax), ax.figure.dpi), 2)
         lines, below = self._arrangement.get((*inches, *shown), lambda: self._arranged(sizes))
@@ -99,7 +105,10 @@ def add_legends(ax: Axes, legends: Sequence[tuple[str, Entries]], below: bool) -
             loc="upper left",
             ncols=-(-len(entries) // _MOST_ROWS),
             fontsize=size,
-            title_fontproperties={"size": style.preferred("legend.title_fontsize", size), "weight": "bold"},
+            title_fontproperties={
+                "size": style.preferred("legend.title_fontsize", size),
+                "weight": "bold",
+            },
             alignment="left",
             frameon=style.preferred("legend.frameon", False),
             handlelength=style.preferred("legend.handlelength", 0.8 if dots_only else 1.7),
@@ -129,4 +138,6 @@ def make_room(ax: Axes) -> None:
         if over.any() and (over.sum(axis=0) < 0.7 * ax.bbox.size).all():
             (left, bottom), (right, top) = over / figure.bbox.size
             now = figure.subplotpars
-            figure.subplots_adjust(now.left + left, now.bottom + bottom, now.right - right, now.top - top)
+            figure.subplots_adjust(
+                now.left + left, now.bottom + bottom, now.right - right, now.top - top
+            )

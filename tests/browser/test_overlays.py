@@ -30,7 +30,9 @@ def test_every_overlay_is_drawn_in_the_widget(lab, method, pytestconfig):
         view = lab.view().rest()
         plain = view.root.evaluate(PICTURE)
         for name in names:
-            caption = lab.execute(f"w.overlays = [{name!r}]", f"w.overlay_set.finished()[{name!r}].caption")
+            caption = lab.execute(
+                f"w.overlays = [{name!r}]", f"w.overlay_set.finished()[{name!r}].caption"
+            )
             expect(view.root.locator(".mds-captions")).to_contain_text(caption)
             assert (view.rest().root.evaluate(PICTURE) == plain) == (name in EXERCISES), name
     finally:

@@ -35,13 +35,22 @@ def legends(figure):
 
 
 def test_axes_have_shares_of_variance_or_the_corner_has_the_stress(dune):
-    solution, shares = mds.fit(MEADOWS, "pca", n_components=3), PCA().fit(MEADOWS).explained_variance_ratio_
+    solution, shares = (
+        mds.fit(MEADOWS, "pca", n_components=3),
+        PCA().fit(MEADOWS).explained_variance_ratio_,
+    )
     ax = solution.plot(dimensions=(3, 1)).axes[0]
-    assert (ax.get_xlabel(), ax.get_ylabel()) == (f"PC3 ({shares[2]:.1%})", f"PC1 ({shares[0]:.1%})")
+    assert (ax.get_xlabel(), ax.get_ylabel()) == (
+        f"PC3 ({shares[2]:.1%})",
+        f"PC1 ({shares[0]:.1%})",
+    )
     assert ax.get_title("right") == ""
     for other in (dune, solution.rotate(30)):
         ax = other.plot().axes[0]
-        assert (ax.get_xlabel(), ax.get_title("right")) == ("Dimension 1", f"Stress {other.stress:.1%}")
+        assert (ax.get_xlabel(), ax.get_title("right")) == (
+            "Dimension 1",
+            f"Stress {other.stress:.1%}",
+        )
 
 
 def test_each_grouping_has_its_own_legend(dune):
@@ -62,7 +71,9 @@ def test_each_point_has_the_colour_shape_and_size_of_its_own_site(dune):
     ax = dune.plot(color="Management", shape="Use", size="A1", palette=palette).axes[0]
     uses = []
     for dots in ax.findobj(PathCollection):
-        rows = [np.flatnonzero((dune.coordinates == xy).all(axis=1))[0] for xy in dots.get_offsets()]
+        rows = [
+            np.flatnonzero((dune.coordinates == xy).all(axis=1))[0] for xy in dots.get_offsets()
+        ]
         sites = SITES.iloc[rows]
         assert list(map(to_hex, dots.get_facecolors())) == [palette[m] for m in sites.Management]
         assert np.corrcoef(dots.get_sizes(), sites.A1)[0, 1] == pytest.approx(1)
@@ -102,7 +113,9 @@ def test_at_85_mm_all_text_is_on_the_page_legible_and_clear_of_other_text(dune, 
 def test_the_users_settings_come_first(dune):
     settings = {"font.size": 14, "font.family": "serif", "figure.figsize": (7, 6)}
     settings |= {"axes.spines.left": False, "text.color": "white", "axes.facecolor": "black"}
-    with rc_context(settings | {"axes.prop_cycle": cycler(color=["#ff0000", "#00ff00", "#0000ff"])}):
+    with rc_context(
+        settings | {"axes.prop_cycle": cycler(color=["#ff0000", "#00ff00", "#0000ff"])}
+    ):
         figure = dune.plot(color="Use")
     (ax,) = figure.axes
     assert (list(figure.get_size_inches()), ax.spines["left"].get_visible()) == ([7, 6], False)
@@ -134,7 +147,9 @@ def test_letters_come_from_another_font_or_there_is_a_message(monkeypatch):
     # Of matplotlib's own fonts, STIX has this arrow and DejaVu Sans has not.
     own = [font for font in font_manager.fontManager.ttflist if "mpl-data" in str(font.fname)]
     monkeypatch.setattr(font_manager.fontManager, "ttflist", own)
-    figure = mds.fit([3, 4, 5], labels=["a", "b", "\N{RIGHTWARDS TWO-HEADED ARROW FROM BAR}"]).plot()
+    figure = mds.fit(
+        [3, 4, 5], labels=["a", "b", "\N{RIGHTWARDS TWO-HEADED ARROW FROM BAR}"]
+    ).plot()
     for kind in ("png", "pdf"):
         figure.savefig(BytesIO(), format=kind, dpi=30)
     assert len(figure.axes[0].texts[2].get_fontfamily()) == 2

@@ -23,7 +23,9 @@ def vertices(ax, gid):
 
 
 def points(ax):
-    return [each for each in ax.collections if isinstance(each, PathCollection) and not each.get_gid()]
+    return [
+        each for each in ax.collections if isinstance(each, PathCollection) and not each.get_gid()
+    ]
 
 
 def test_every_overlay_is_in_the_figure_with_its_marks_texts_and_key():
@@ -47,7 +49,9 @@ def test_every_overlay_is_in_the_figure_with_its_marks_texts_and_key():
             same = {*map(tuple, own.get_facecolors())} == {*map(tuple, plain.get_facecolors())}
             assert same == (drawing.colors is None)
             parts = drawing.colors, drawing.sizes, drawing.cloud
-            assert any(drawing.marks) or any(x is not None for x in parts) or name in EXERCISES, name
+            assert any(drawing.marks) or any(x is not None for x in parts) or name in EXERCISES, (
+                name
+            )
         tried += names
         w.close()
     assert sorted(tried) == sorted(LAYERS)
@@ -55,7 +59,9 @@ def test_every_overlay_is_in_the_figure_with_its_marks_texts_and_key():
 
 def test_labels_arrows_left_out_points_and_the_view_are_those_on_screen():
     wine = mds.datasets.wine()[:75]
-    w = mds.explore(wine, "pca", n_components=3, scale="standard", labels=[f"w{i}" for i in range(75)])
+    w = mds.explore(
+        wine, "pca", n_components=3, scale="standard", labels=[f"w{i}" for i in range(75)]
+    )
     w.overlays = ["vectors"]
     w.leave_out("w4")
     w.solve()
@@ -77,7 +83,9 @@ def test_an_option_keeps_the_settings_on_screen_and_follows_another_colour():
     env = mds.datasets.dune_variables()
     w = mds.explore(mds.datasets.dune_meadows(), "pca", variables=env, color="Management")
     w.overlays = {"clusters": {"count": 5}, "hulls": {}}
-    assert "Clusters, Ward's linkage" in [t.get_text() for t in w.plot(clusters=2).findobj(type(w.plot().axes[0].title))]
+    assert "Clusters, Ward's linkage" in [
+        t.get_text() for t in w.plot(clusters=2).findobj(type(w.plot().axes[0].title))
+    ]
     for color, count in ((None, 4), ("Use", 3)):
         ids = [each.get_gid() or "" for each in w.plot(color=color).axes[0].collections]
         assert sum(gid.startswith("hulls") for gid in ids) == count

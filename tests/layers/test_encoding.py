@@ -32,7 +32,9 @@ def test_77_classes_each_have_a_colour_and_those_of_one_shape_differ_plainly():
     assert found.shapes.repeats(found.colors)
     for theme in np.transpose(found.colors.colors):
         assert len(set(theme)) == 77
-        for (a, first), (b, second) in combinations(zip(theme, found.shapes.symbols, strict=True), 2):
+        for (a, first), (b, second) in combinations(
+            zip(theme, found.shapes.symbols, strict=True), 2
+        ):
             assert first != second or np.linalg.norm(np.subtract(to_rgb(a), to_rgb(b))) > 0.07
 
 
@@ -58,7 +60,9 @@ def test_palettes(palette, expected):
 
 
 def test_area_grows_evenly_with_the_value():
-    assert np.diff(encode(DATASET, size=np.arange(154.0) - 9).sizes.radii ** 2, 2) == pytest.approx(0)
+    assert np.diff(encode(DATASET, size=np.arange(154.0) - 9).sizes.radii ** 2, 2) == pytest.approx(
+        0
+    )
 
 
 @pytest.mark.parametrize(

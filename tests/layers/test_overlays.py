@@ -168,7 +168,9 @@ def test_many_classes_are_named_on_the_map_until_that_is_switched_off(explore):
     random = np.random.default_rng(0)
     classes = np.arange(385) % 77
     data = 9 * random.normal(size=(77, 2))[classes] + random.normal(size=(385, 2))
-    names = pd.DataFrame({"many": [f"c{i}" for i in classes], "few": [f"{i % 2}." for i in classes]})
+    names = pd.DataFrame(
+        {"many": [f"c{i}" for i in classes], "few": [f"{i % 2}." for i in classes]}
+    )
     w = explore(data, "pca", variables=names, color="many")
     w.solution  # noqa: B018
     marks = w.overlay_set.finished()["class_labels"].marks

@@ -17,7 +17,9 @@ def test_settings_are_saved_and_damaged_ones_cost_nothing_else(explore, tmp_path
     w.save(tmp_path / "map.mds")
     again = mds.load(tmp_path / "map.mds")
     assert again.overlays == ["clusters", "tree"]
-    assert again.overlay_set.finished()["clusters"].caption.startswith("6 clusters of the data, by c")
+    assert again.overlay_set.finished()["clusters"].caption.startswith(
+        "6 clusters of the data, by c"
+    )
     damaged = {"clusters": {"count": "6", "linkage": "single"}, "gone": {"a": 1}, "tree": 3}
     again.overlay_set.restore(["gone", "graph", "clusters", []], damaged)
     assert again.overlays == ["clusters"]

@@ -51,7 +51,9 @@ def actions(shown, random):
 
 def assert_alike(again, w):
     spread = w.solution.coordinates.std()
-    np.testing.assert_allclose(again.solution.coordinates, w.solution.coordinates, atol=1e-6 * spread)
+    np.testing.assert_allclose(
+        again.solution.coordinates, w.solution.coordinates, atol=1e-6 * spread
+    )
     assert again.stress == pytest.approx(w.stress, abs=1e-6)
     for name in ("method", "pinned", "left_out", "paused", "color", "shape", "selected"):
         assert getattr(again, name) == getattr(w, name), name
@@ -67,7 +69,10 @@ def test_random_use_breaks_nothing(screen, tmp_path, seed):
             choices[random.integers(len(choices))]()
         shown.ask()
         assert not re.match(r"\w+(Error|Warning)", w.live.error), w.live.error
-        assert w.controls.settings["method"].label == w.live.state.outside or METHODS[w.method].title == w.controls.settings["method"].label
+        assert (
+            w.controls.settings["method"].label == w.live.state.outside
+            or METHODS[w.method].title == w.controls.settings["method"].label
+        )
         assert w.controls.play.description == ("Play" if w.paused else "Pause")
         if turn % 15 == 14:
             w.save(tmp_path / "map.mds")

@@ -4,8 +4,8 @@ from typing import Any
 
 from mdswidget.arrays import Floats
 from mdswidget.diagnostics.measures import Measures
-from mdswidget.errors import counted
 from mdswidget.diagnostics.structure import Hierarchy
+from mdswidget.errors import counted
 from mdswidget.fitting import Problem
 from mdswidget.layers import needs
 from mdswidget.layers.colors import category_colors, for_text

@@ -4,8 +4,8 @@ import numpy as np
 
 from mdswidget.arrays import Ints
 from mdswidget.diagnostics.measures import Measures
-from mdswidget.errors import counted
 from mdswidget.diagnostics.shortcuts import shortest_path
+from mdswidget.errors import counted
 from mdswidget.layers import edges, needs
 from mdswidget.layers.drawing import Drawing
 from mdswidget.layers.layer import layer

@@ -2,8 +2,8 @@
 
 from mdswidget.arrays import Ints
 from mdswidget.diagnostics.measures import Measures
-from mdswidget.errors import counted
 from mdswidget.diagnostics.shortcuts import caveat, graph_edges, suspects
+from mdswidget.errors import counted
 from mdswidget.fitting import Problem
 from mdswidget.layers import edges, needs
 from mdswidget.layers.drawing import Action, Drawing

@@ -2,8 +2,8 @@
 
 from mdswidget.arrays import pair_count
 from mdswidget.data import Dataset
-from mdswidget.errors import counted
 from mdswidget.diagnostics.structure import similar_pairs
+from mdswidget.errors import counted
 from mdswidget.fitting import Problem
 from mdswidget.layers import needs
 from mdswidget.layers.drawing import Drawing

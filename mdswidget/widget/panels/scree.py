@@ -7,8 +7,8 @@ from bqplot import Label, LinearScale, Lines, Scatter
 from ipywidgets import Dropdown
 
 from mdswidget.diagnostics.headline import percent
-from mdswidget.errors import counted
 from mdswidget.diagnostics.scree import Scree
+from mdswidget.errors import counted
 from mdswidget.fitting import Problem
 from mdswidget.fitting.scores import QUALITY
 from mdswidget.model import Model

@@ -79,7 +79,9 @@ class SelectionPanel(Panel[pd.DataFrame]):
         telling = () if self.result is None else self.result.index[:_TELLING_COLUMNS]
         variables = list(dict.fromkeys([*(self.model.hover or ()), *dataset.variables]))
         names = dict.fromkeys([*variables[:_MOST_VARIABLES], *telling])
-        columns: list[tuple[Any, list[Any]]] = [("Object", [str(dataset.labels[row]) for row in rows.tolist()])]
+        columns: list[tuple[Any, list[Any]]] = [
+            ("Object", [str(dataset.labels[row]) for row in rows.tolist()])
+        ]
         if images is not None:
             columns.append(("", [images.png(row, _PICTURE_SIDE) for row in rows.tolist()]))
         columns += [(name, dataset.variable(name).take(rows).cells.tolist()) for name in names]
