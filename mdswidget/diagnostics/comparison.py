@@ -110,7 +110,8 @@ class Comparison:
         spearman = measures.spearman
         given = self.yardstick, measures.coordinates, self._k
         trust = yield from staged(trustworthiness(*given, MOST_RANKED_OBJECTS), 0.6, 0.8)
-        return stress, spearman, trust.mean(), (yield from staged(continuity(*given), 0.8, 1))
+        kept = yield from staged(continuity(*given), 0.8, 1)
+        return stress, spearman, float(trust.mean()), kept
 
     def to_frame(self) -> pd.DataFrame:
         rows = [entry.figures for entry in self.entries.values()]

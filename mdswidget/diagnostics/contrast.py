@@ -35,7 +35,8 @@ def _of_numbers(name: Any, values: Floats, chosen: Bools) -> _Difference:
     if not len(own) or not len(rest):
         return _Difference(name, None, np.nan, np.nan, np.nan, 0)
     below = np.searchsorted(rest, own, "left").sum() + np.searchsorted(rest, own, "right").sum()
-    means, span = (own.mean(), rest.mean()), max(own[-1], rest[-1]) - min(own[0], rest[0])
+    means = float(own.mean()), float(rest.mean())
+    span = max(own[-1], rest[-1]) - min(own[0], rest[0])
     gap = abs(means[0] - means[1]) / span if 0 < span < np.inf else 0
     return _Difference(name, None, *means, below / (len(own) * len(rest)) - 1, gap)
 

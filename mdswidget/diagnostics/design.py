@@ -142,7 +142,7 @@ class Design:
         problem, rows, dataset = self.problem, self.rows, self.problem.dataset
         if problem.settings.omitted_pairs:
             ends = np.array(list(problem.settings.omitted_pairs))
-            if count := np.count_nonzero(np.isin(ends, rows).all(axis=1)):
+            if count := int(np.isin(ends, rows).all(axis=1).sum()):
                 raise InputError(
                     f"The test needs every pair, and the map is without {counted(count, 'pair')}. "
                     "Bring those back, or leave out one object of each."

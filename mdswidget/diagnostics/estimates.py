@@ -110,7 +110,7 @@ def sampled_spearman(pairs: WeightedPairs, coordinates: Floats) -> tuple[float, 
     at = at if pairs.weights is None else at[pairs.weights[at] > 0]
     (points, _), (first, second) = normalised(coordinates), pair_members(pairs.n, at)
     x = _ranks(pairs.values[at])
-    y = _ranks(sum((axis[first] - axis[second]) ** 2 for axis in points))
+    y = _ranks(np.sum([(axis[first] - axis[second]) ** 2 for axis in points], axis=0))
     if not x.any() or not y.any():
         return np.nan, np.nan
     value = float(x @ y / np.sqrt((x @ x) * (y @ y)))

@@ -65,7 +65,7 @@ def _graph(problem: Problem) -> Iterator[str]:
     if graph.pieces == 1:
         return
     if settings.radius is not None and graph.lengths.max() > settings.radius:
-        remedy = f"A radius of {_rounded_up(graph.lengths.max())} or more connects it."
+        remedy = f"A radius of {_rounded_up(float(graph.lengths.max()))} or more connects it."
     elif settings.radius is None and (least := problem.subset.least_k) > problem.n_neighbors:
         remedy = f"The least n_neighbors that connects it is {least}."
     else:

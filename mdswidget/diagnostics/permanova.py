@@ -97,7 +97,7 @@ def _new_directions(columns: Floats, known: Floats) -> Floats:
 
 
 def _in_sequence(columns: list[Floats], n: int) -> list[Floats]:
-    bases = [np.zeros((n, 0))]
+    bases: list[Floats] = [np.zeros((n, 0))]
     for own in columns:
         bases.append(_new_directions(own, np.hstack(bases)))
     return bases

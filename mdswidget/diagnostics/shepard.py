@@ -176,7 +176,7 @@ class Shepard:
             if pairs.weights is not None:
                 observed = pairs.weights[part] > 0
                 x, y = x[observed], y[observed]
-            return count_cells(x, y, window, size), y.max(initial=0)
+            return count_cells(x, y, window, size), float(y.max(initial=0))
 
         counts, longest = zip(*run_all(over, list(pairs.small_blocks())), strict=True)
         return sum(counts, np.zeros((size, size), np.int32)), max(longest)

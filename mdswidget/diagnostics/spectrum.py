@@ -60,7 +60,7 @@ def _products(coordinates: Floats, unit: float) -> Floats:
 
 def variance_shares(problem: Problem, coordinates: Floats, eigenvalues: Floats) -> Floats | None:
     """None unless the map lies on its principal axes, in their order, at the size of its fit."""
-    unit = power_of_two_above(np.ptp(coordinates, axis=0).max())
+    unit = power_of_two_above(float(np.ptp(coordinates, axis=0).max()))
     fitted = _products(
         coordinates if problem.components_of_all else coordinates[problem.rows], unit
     )

@@ -103,7 +103,7 @@ class Stability:
         self._task = Replicate(problem, coordinates, whole_number("random_state", seed, 0, inf))
         self.replicates = whole_number("replicates", replicates, 2, MOST_REPLICATES)
         self.n_jobs, self.labels, self.count = check_jobs(n_jobs), problem.dataset.labels, 0
-        self._unit = power_of_two_above(np.ptp(coordinates, axis=0).max())
+        self._unit = power_of_two_above(float(np.ptp(coordinates, axis=0).max()))
         self._sums, self._products = np.zeros((n, k)), np.zeros((n, k, k))
 
     def work(self) -> Work[Self]:

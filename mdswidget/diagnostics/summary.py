@@ -65,7 +65,7 @@ def _data(dataset: Dataset) -> Iterator[str]:
         heaviest = [f"{names[i]} {weights[i]:.3g}" for i in order if weights[i]]
         yield f"They were steered by feature weights ({name_some(heaviest, _MOST_NAMED)})."
     if not dataset.complete:
-        missing = np.count_nonzero(np.isnan(dataset.dissimilarities))
+        missing = int(np.isnan(dataset.dissimilarities).sum())
         yield f"No value was known for {counted(missing, 'pair')}."
     if dataset.weights is not None:
         yield "Pairs were weighted."

@@ -82,7 +82,7 @@ class PairSquares:
 
     def __init__(self, values: Floats, n: int) -> None:
         self.values, self.n = frozen(values), n
-        self.unit = power_of_two_above(values.max())
+        self.unit = power_of_two_above(float(values.max()))
         scaled = (values[part] / self.unit for part in pieces(len(values), 100_000))
         self._mean = sum(float(part @ part) for part in scaled) / len(values)
         self.total = self._mean * (n - 1) / 2
@@ -160,7 +160,7 @@ class PointSquares:
     def __init__(self, points: Floats) -> None:
         self.n, self.points = len(points), np.subtract(points, points[0], order="C")
         self.points -= self.points.mean(axis=0)
-        self.unit = power_of_two_above(max(self.points.max(), -self.points.min()))
+        self.unit = power_of_two_above(float(max(self.points.max(), -self.points.min())))
         self.points /= self.unit
         self.total = float(np.vdot(self.points, self.points))
 

@@ -171,7 +171,7 @@ def neighbours_of(
     unit, places = power_of_two_above(np.abs(coordinates).max()), _tie_breakers(len(rows))
     mapped = distances_between(coordinates[[point]] / unit, coordinates[rows] / unit)
     mapped[np.isnan(given)] = np.nan
-    k = min(k, np.count_nonzero(~np.isnan(given)))
+    k = min(k, int(np.count_nonzero(~np.isnan(given))))
     true, shown = (least_entries(block, places, max(k, 1))[0][0, :k] for block in (given, mapped))
     # One that ties with the last of the true neighbours is as true as it is.
     near = given[0, shown] <= given[0, true].max(initial=0)

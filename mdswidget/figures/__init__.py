@@ -49,7 +49,7 @@ class Sheet(Figure):
             if (factor := style.small_text(ax) / old) != 1:
                 for text in ax.findobj(Text):
                     if np.isclose(text.get_fontsize(), [old, _TITLES * old]).any():
-                        text.set_fontsize(factor * text.get_fontsize())
+                        text.set_fontsize(factor * float(text.get_fontsize()))
 
     def _repr_png_(self) -> bytes:
         buffer = BytesIO()

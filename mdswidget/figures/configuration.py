@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib import rcParams
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
-from matplotlib.transforms import ScaledTranslation
+from matplotlib.transforms import BboxTransformTo, ScaledTranslation
 
 from mdswidget.arrays import Floats, Ints
 from mdswidget.diagnostics.headline import conditions, headline
@@ -225,7 +225,7 @@ def _draw_cloud(
 ) -> None:
     assert own.cloud is not None
     side = 0.3 * style.room_of(ax)[1] / ax.figure.dpi
-    above = ax.figure.dpi_scale_trans + ScaledTranslation(0.5, 1, ax.transAxes)
+    above = ax.figure.dpi_scale_trans + ScaledTranslation(0.5, 1, BboxTransformTo(ax.bbox))
     inset = ax.inset_axes((-side / 2, 0.1, side, side), transform=above, aspect="equal", gid=gid)
     flat = own.cloud @ _OBLIQUE
     inset.set_axis_off()
@@ -235,7 +235,9 @@ def _draw_cloud(
         widths = np.multiply(mark.weight, style.POINTS_A_PIXEL / 2)
         inset.add_collection(LineCollection(list(ends), colors=color, linewidths=widths))
     faces = face_colors(ax, encoding.colors, len(flat))
-    inset.scatter(*flat.T, 4, facecolors=faces, linewidths=0, rasterized=True, zorder=3)
+    inset.scatter(
+        flat[:, 0], flat[:, 1], 4, facecolors=faces, linewidths=0, rasterized=True, zorder=3
+    )
 
 
 def _name_axes(ax: Axes, measures: Measures, plane: Floats) -> None:

@@ -12,7 +12,7 @@ from matplotlib.collections import LineCollection
 from matplotlib.text import Annotation
 from matplotlib.transforms import IdentityTransform
 
-from mdswidget.arrays import Floats
+from mdswidget.arrays import Floats, Ints
 from mdswidget.figures import style
 from mdswidget.layers.placing import lengths
 
@@ -28,7 +28,7 @@ _FEW_POINTS = 90
 _MOST_LINES, _DOTS_A_LINE = 200, 40
 
 
-def _overlaps(boxes: Floats, others: Floats) -> Floats:
+def _overlaps(boxes: Floats, others: Floats) -> Ints:
     """How many of the others each box meets. A box is its least corner, then its greatest."""
     apart = (boxes[:, None, :2] >= others[:, 2:]) | (boxes[:, None, 2:] <= others[:, :2])
     return (~apart.any(axis=2)).sum(axis=1)

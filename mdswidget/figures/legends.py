@@ -75,7 +75,7 @@ class _Group:
         lines, below = self._arrangement.get((*inches, *shown), lambda: self._arranged(sizes))
         offset = _corners(sizes, lines, below)[shown.index(legend)] * [1, -1]
         if below:
-            return offset + [ax.bbox.x0, (ax.xaxis.get_tightbbox(renderer) or ax.bbox).y0]
+            return np.add(offset, [ax.bbox.x0, (ax.xaxis.get_tightbbox(renderer) or ax.bbox).y0])
         return offset + ax.bbox.max
 
 
@@ -135,7 +135,7 @@ def make_room(ax: Axes) -> None:
     for _ in range(0 if managed or not ax.findobj(_Member) else 2):
         taken, page = ax.get_tightbbox() or ax.bbox, figure.bbox.padded(-4)
         over = np.maximum([page.min - taken.min, taken.max - page.max], 0)
-        if over.any() and (over.sum(axis=0) < 0.7 * ax.bbox.size).all():
+        if over.any() and (over.sum(axis=0) < np.multiply(0.7, ax.bbox.size)).all():
             (left, bottom), (right, top) = over / figure.bbox.size
             now = figure.subplotpars
             figure.subplots_adjust(

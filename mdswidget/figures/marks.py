@@ -37,14 +37,8 @@ def draw_mark(ax: Axes, mark: Mark, vertices: Floats, gid: str) -> None:
     if mark.kind == "dots":
         shape, factor = MARKERS[mark.symbol]
         areas = (2 * factor * widths) ** 2
-        ax.scatter(
-            *vertices.T,
-            areas,
-            facecolors=colors,
-            marker=shape,
-            linewidths=0,
-            **look | {"zorder": 4},
-        )
+        look |= {"zorder": 4, "facecolors": colors, "marker": shape, "linewidths": 0}
+        ax.scatter(vertices[:, 0], vertices[:, 1], areas, **look)
     elif mark.kind == "arrows":
         # An arrow to a point stops short of it.
         look |= {

@@ -82,7 +82,8 @@ def draw_points(ax: Axes, points: Floats, encoding: Encoding, left_out: Ints) ->
             if len(rows):
                 many = n > style.MOST_AS_VECTORS
                 ax.scatter(
-                    *points[rows].T,
+                    points[rows, 0],
+                    points[rows, 1],
                     areas[rows] * factor**2,
                     marker=shape,
                     zorder=3,

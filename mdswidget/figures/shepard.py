@@ -1,5 +1,7 @@
 """The Shepard diagram: distance on the map against dissimilarity, with the fitted line or steps."""
 
+from typing import Any
+
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap, LogNorm
@@ -30,7 +32,7 @@ def draw_shepard(ax: Axes, measures: Measures, *, density: bool | None = None) -
         image = ax.imshow(
             np.ma.masked_equal(counts, 0),
             _SHADES,
-            LogNorm(1, max(10, counts.max())),
+            LogNorm(1, max(10, int(counts.max()))),
             aspect="auto",
             interpolation="nearest",
             origin="lower",
@@ -39,9 +41,13 @@ def draw_shepard(ax: Axes, measures: Measures, *, density: bool | None = None) -
         ax.figure.colorbar(image, ax=ax, shrink=0.6, label="Pairs")
     else:
         count = len(sample.x)
-        look = {"color": style.color_on(ax, "accent"), "alpha": 0.6, "linewidths": 0}
+        look: dict[str, Any] = {
+            "color": style.color_on(ax, "accent"),
+            "alpha": 0.6,
+            "linewidths": 0,
+        }
         many = count > style.MOST_AS_VECTORS
-        ax.scatter(sample.x, sample.y, point_area(count, ax) / 2, rasterized=many, **look)  # type: ignore[arg-type]
+        ax.scatter(sample.x, sample.y, point_area(count, ax) / 2, rasterized=many, **look)
     ax.plot(
         measures.score.curve.x,
         measures.score.curve.y,

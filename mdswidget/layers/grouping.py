@@ -15,7 +15,7 @@ from mdswidget.layers.colors import Palette, category_colors
 from mdswidget.layers.drawing import Drawing
 from mdswidget.layers.encoding import categorical, title_of
 from mdswidget.layers.layer import Unmet
-from mdswidget.layers.marks import DASHES, polygons, rings
+from mdswidget.layers.marks import DASHES, Style, polygons, rings
 from mdswidget.layers.settings import Choice
 
 _MOST_GROUPS = 200
@@ -100,12 +100,11 @@ def outlined(
     marks = []
     for code, outline in pairs:
         # Beside coloured points, a colour would seem to be one of theirs.
-        look: Any = (
-            {"color": colors[code]} if colored is None else {"color": "ink", "opacity": 0.75}
-        )
+        look: Style = {"color": "ink", "opacity": 0.75} if colored else {"color": colors[code]}
         look |= {"dash": DASHES[code % len(DASHES)], "weight": 1.25, "framed": True}
-        texts = {} if keyed else {"texts": [levels[code]]}
-        marks.append((draw if colored is None else rings)([outline], **look, **texts))
+        if not keyed:
+            look["texts"] = [levels[code]]
+        marks.append((rings if colored else draw)([outline], **look))
     if not keyed:
         return Drawing(caption, marks, [(title, rings([], color="ink"))])
     key = [(levels[code], mark) for code, mark in zip(codes, marks, strict=True)]

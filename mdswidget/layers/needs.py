@@ -5,10 +5,11 @@ from collections.abc import Callable
 import numpy as np
 
 from mdswidget.fitting import Problem, first_with
+from mdswidget.fitting.method import Need
 from mdswidget.layers.drawing import Action
 from mdswidget.layers.layer import Unmet
 
-type Need = Callable[[Problem], Unmet | None]
+type Check = Callable[[Problem], Unmet | None]
 
 _MOST_CELLS, _MOST_EDGE_ENDS = 2_000_000, 120_000
 
@@ -17,9 +18,7 @@ def use_method(name: str, title: str) -> Action:
     return Action(f"Use {title}", f"Fit by {title}", lambda model: model.live.change(method=name))
 
 
-def method_with(quality: str) -> Need:
-    """`quality` is one that `Method.has` knows."""
-
+def method_with(quality: Need) -> Check:
     def need(problem: Problem) -> Unmet | None:
         if (reason := problem.method.why_not(quality)) is None:
             return None
@@ -29,7 +28,7 @@ def method_with(quality: str) -> Need:
     return need
 
 
-def at_most(fitted: int | None = None, objects: int | None = None) -> Need:
+def at_most(fitted: int | None = None, objects: int | None = None) -> Check:
     """For work that would keep the pointer waiting. Fitted objects are the landmarks, if any."""
 
     def need(problem: Problem) -> Unmet | None:

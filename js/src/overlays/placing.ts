@@ -62,13 +62,15 @@ class Boxes {
   }
 }
 
-function places({ anchor: [x, y], width, gap, away, needed }: Label): Placed[] {
+function places({ anchor: [x, y], width, gap, away, needed }: Label, room: number): Placed[] {
   const lean = (side: Spot) =>
     away ? (side[0] * away[0] + side[1] * away[1]) / Math.hypot(...side) : 0;
   const sides = away ? SIDES.toSorted((a, b) => lean(b) - lean(a)) : SIDES;
   const on = ([across, down]: Spot, more: number): Placed => {
     const reach = ((gap || 5) + more) * (across && down ? 0.7 : 1);
-    const left = x + across * (reach + width / 2) - width / 2;
+    const wanted = x + across * (reach + width / 2) - width / 2;
+    // Above or below its anchor, a label slides in from the edge of the plot.
+    const left = across ? wanted : Math.max(1, Math.min(wanted, room - width - 1));
     const top = y + down * (reach + HEIGHT / 2) - HEIGHT / 2;
     return { box: [left - 1, top, left + width + 1, top + HEIGHT], far: more > 0 };
   };
@@ -96,7 +98,7 @@ export class Placer {
     return labels.map((label): Placed | null => {
       const [x, y] = label.anchor;
       if (!(x >= 0 && x <= width && y >= 0 && y <= height)) return null;
-      const options = places(label);
+      const options = places(label, width);
       const before = options[last.get(label.id) ?? 0];
       const order = before && !before.far && !label.away ? [before, ...options] : options;
       const isClear = (place: Placed) => fits(place) && !soft.meets(place.box);
