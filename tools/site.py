@@ -69,5 +69,5 @@ def build(folder: Path, lessons: Sequence[Path]) -> None:
 
 
 if __name__ == "__main__":
-    folder, *chosen = map(Path, sys.argv[1:] or [ROOT / "site"])
+    folder, *chosen = [Path(name) for name in sys.argv[1:]] or [ROOT / "site"]
     build(folder, chosen or sorted((ROOT / "notebooks").glob("*.ipynb")))

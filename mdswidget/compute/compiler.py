@@ -124,7 +124,7 @@ def _lowered(function: Callable[..., Any], arguments: tuple[Any, ...], inline: b
     )
 
 
-_TEMPLATES: dict[Callable[..., Any], Any] = {}
+_TEMPLATES: dict[object, Any] = {}
 
 
 def subroutine[F: Callable[..., Any]](function: F, inline: bool = False) -> F:

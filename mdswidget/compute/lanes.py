@@ -125,7 +125,7 @@ def _operation(typer: Callable[..., Any]) -> Callable[[Any], Callable[..., Any]]
 
     def register(emit: Any) -> Callable[..., Any]:
         _define(emit, typer, emit, types.VarArg(types.Any))
-        return emit  # type: ignore[no-any-return]
+        return emit
 
     return register
 

@@ -40,7 +40,7 @@ class Diagram:
         """Of every pair, unless the map is moving and they are many."""
         shepard, problem = self.shepard, self.problem
         sample = shepard.sample(coordinates)
-        window = self._window(sample.y.max(), moving)
+        window = self._window(float(sample.y.max()), moving)
         caption = counted(shepard.pairs.observed, "pair")
         caption += " of landmarks" * problem.has_landmarks
         if self.has_dots:

@@ -66,7 +66,7 @@ def _contents(model: Model, seconds: float) -> Message:
     drawings = {name: each for name, each in overlays.finished().items() if name in drawn}
     maps = [stored_map(state, solution, model.unit, drawings, not locked)]
     module = np.frombuffer((files(__package__) / "kernels.wasm").read_bytes(), np.uint8)
-    contents = {"scene": points.scene(model, locked), "module": None if locked else module}
+    contents: Message = {"scene": points.scene(model, locked), "module": None if locked else module}
     room = max(_LEAST_ROOM, _USUAL_SIZE - scales.weigh(maps[0]) - scales.weigh(contents))
 
     notice = [locked or "Drag a point, or choose one with N and move it with the arrow keys."]

@@ -101,7 +101,7 @@ def _screen_contents(model: Model) -> tuple[Facts, dict[str, Any]]:
         "maps": list(model.maps),
         "variables": None,
     }
-    arrays = {f"map_{number}": xy for number, xy in enumerate(model.maps.values())}
+    arrays: Arrays = {f"map_{number}": xy for number, xy in enumerate(model.maps.values())}
     arrays["selected"] = model.live.selected
     if model.target is not None:
         arrays["target_rows"], arrays["target"] = read_target(model.target, dataset)

@@ -348,7 +348,7 @@ class Minima(NamedTuple):
     def lowest_first(self) -> Minima:
         return self.take(self.values.argsort(kind="stable"))
 
-    def __add__(self, other: Any) -> Minima:  # type: ignore[override]
+    def __add__(self, other: Any) -> Minima:
         return Minima(*map(np.concatenate, zip(self, other, strict=True)))
 
 

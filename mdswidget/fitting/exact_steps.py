@@ -92,7 +92,7 @@ def _tally(distances: Floats, weights: Floats, width: float, moments: Floats) ->
 def _tally_ties(pairs: WeightedPairs, points: Floats, chunk: slice, primary: bool) -> Blocks:
     ends, look_up = pairs.ranking.ends[chunk], pairs.ranking.look_up
     cells = min(_MOST_CELLS, max(_LEAST_CELLS, len(ends) // 16))
-    width = np.linalg.norm(np.ptp(points, axis=1)) / (cells - 2) or 1.0
+    width = float(np.linalg.norm(np.ptp(points, axis=1))) / (cells - 2) or 1.0
     moments = np.zeros((cells, 3))
     for part in pieces(len(ends), _MOST_CELLS):
         w = np.empty(0) if pairs.weights is None else look_up(pairs.weights, ends[part])

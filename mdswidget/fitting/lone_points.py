@@ -15,8 +15,8 @@ class LoneStress(NamedTuple):
     """Σw(d − t)² / 2 as an objective whose every start is one point, with its own row of t."""
 
     k: int
-    count: int
-    """Of the anchors. The arrays below have a padded column for each."""
+    anchor_count: int
+    """The arrays below have a padded column for each anchor."""
     anchors: Floats
     targets: Floats
     weights: Floats
@@ -70,7 +70,7 @@ class LoneStress(NamedTuple):
             inverse = 1 / lanes.sqrt(square)
             error = square * inverse - lanes.load(self.targets, row + j)
             w = lanes.load(self.weights, row + j) if len(self.weights) else zero + 1
-            pull = lanes.keep(w, 0, self.count - j if j < self.count else 0) * error
+            pull = lanes.keep(w, 0, self.anchor_count - j if j < self.anchor_count else 0) * error
             squares += pull * error
             lanes.store(self.pulls, j, pull * inverse)
         for axis in range(self.k):
@@ -85,7 +85,10 @@ class LoneStress(NamedTuple):
 
         `reach` has the candidates' distances to the anchors. One product tries them all.
         """
-        targets, weights = self.targets[:, : self.count], self.weights[:, : self.count]
+        targets, weights = (
+            self.targets[:, : self.anchor_count],
+            self.weights[:, : self.anchor_count],
+        )
         if not len(weights):
             return (reach * reach).sum(axis=1) - 2 * (targets @ reach.T)
         return weights @ (reach * reach).T - 2 * ((weights * targets) @ reach.T)

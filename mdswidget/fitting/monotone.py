@@ -52,7 +52,7 @@ def pool(sums: Floats, masses: Floats, stops: Ints) -> int:
             total, mass = total * (not rises) + own_sum, mass * (not rises) + own_mass
             sums[top], masses[top], stops[top] = total, mass, stop
             last_sum, last_mass = own_sum, own_mass
-        count, before = np.int64(top) + 1, count
+        count, before = np.int64(top) + 1, count  # type: ignore[assignment]  # Signed, for numba.
     return _pool(sums[:count], masses[:count], stops)
 
 

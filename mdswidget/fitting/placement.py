@@ -98,7 +98,7 @@ class Placer:
         """Path lengths to all the anchors, from direct dissimilarities to the nearest."""
         problem = self.problem
         k, radius = problem.n_neighbors, problem.settings.radius
-        reach = k if radius is None else max(k, (block <= radius).sum(axis=1).max())
+        reach = k if radius is None else max(k, int((block <= radius).sum(axis=1).max()))
         indices, lengths = least_entries(block, self._places, reach)
         spacing = np.mean(lengths[:, :k], axis=1, where=np.isfinite(lengths[:, :k]))
         if radius is not None:

@@ -48,7 +48,7 @@ class FittedSubset:
         """With landmarks: how many objects each stands for. Remote ones stand for few."""
         kept = np.ones(whole.n, bool)
         kept[list(settings.omitted_points)] = False
-        self.rows = np.flatnonzero(kept)
+        self.rows: Ints = np.flatnonzero(kept)
         if settings.landmarks is not None and settings.landmarks < len(self.rows):
             order = np.arange(whole.n) if whole.features is None else order_of_rows(whole)
             order = np.random.default_rng(settings.random_state).permutation(order)

@@ -65,7 +65,8 @@ def _block_lanczos(
     size = k + 1
     random = np.random.default_rng(0)
     basis, images = np.empty((2, _MOST_BLOCKS * size, n))
-    block, filled = random.standard_normal((size, n)), 0
+    block: Floats = random.standard_normal((size, n))
+    filled = 0
     if guess is not None:
         # The noise stands in for directions that the guess lacks.
         block = guess(size) + 1e-10 * block

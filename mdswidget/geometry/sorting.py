@@ -43,7 +43,7 @@ def _distribute(first: Floats, second: Floats, order: Ints) -> None:
             ends[cells[p] + np.uint64(1)] += 1
         ends[0], filled = 0, 0
         for cell in range(size):
-            members_of_cell = np.int64(ends[cell + 1])
+            members_of_cell = int(ends[cell + 1])
             if members_of_cell > _LEFT_TO_INSERTION:
                 waiting[left, 0], waiting[left, 1] = begin + filled, members_of_cell
                 waiting[left, 2] = by_second

@@ -67,5 +67,5 @@ class Appearance:
                 if (given := getattr(self, role)) is not None:
                     encode(dataset, self.color, **{role: given})
             except InputError:
-                suited = replace(suited, **{role: None})
+                suited = replace(suited, **dict[str, Any]({role: None}))
         return suited

@@ -45,7 +45,7 @@ def _ordered(pairs: Iterable[Pair]) -> set[Pair]:
 
 def _own_map(state: State, **changes: Any) -> State:
     """The state, out of any exercise and no longer an outside map."""
-    return replace(state, **{"challenge": None, "outside": None, "suspended": False} | changes)
+    return replace(replace(state, challenge=None, outside=None, suspended=False), **changes)
 
 
 class LiveMap:

@@ -97,6 +97,8 @@ class Model(HasTraits):
     Fits wait until they are needed: reading `stress`, `solution` or `state` finishes them.
     """
 
+    _panel: str | None
+
     def _pause(self, on: Any) -> None:
         if bool(on) != self.live.paused:
             self.live.pause(bool(on))
@@ -193,7 +195,7 @@ class Model(HasTraits):
         """The known coordinates that `align` was last given."""
         self.appearance = Appearance(problem.dataset.color)
         self.origin = Origin()
-        self._panel: str | None = "stress"
+        self._panel = "stress"
         self._maps: Mapping[str, Floats] = MappingProxyType({})
         self._handed_out: Cached[State] = Cached()
         self._lock = RLock()

@@ -122,7 +122,7 @@ def explore(
     Explorer
         A widget, which shows itself as the last line of a notebook's cell.
     """
-    given = dict[str, Any](options) | ({} if method is None else {"method": method})
+    given: dict[str, Any] = {**options} if method is None else {**options, "method": method}
     if isinstance(data, Solution):
         opened, source = _of_solution(data), "A solution"
     elif is_saved_map(data):
@@ -138,9 +138,8 @@ def explore(
             _show_outside(explorer, coordinates, given.get("n_components"))
         # In this order, since what applies may depend on what came before.
         traits = {"shape": shape, "size": size, "palette": palette, "hover": hover}
-        for name, value in (
-            traits | {"images": images, "maps": maps, "overlays": overlays}
-        ).items():
+        traits |= {"images": images, "maps": maps, "overlays": overlays}
+        for name, value in traits.items():
             if value is not None:
                 setattr(explorer, name, value)
         if panel != "stress":

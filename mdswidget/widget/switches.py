@@ -134,8 +134,13 @@ class Switches(HBox):
         switches = [Switch(model, layer) for layer in LAYERS.values() if layer.panel == panel]
         super().__init__(switches)
         styled(self, "row", "chips")
-        _sync(model, switches)
-        model.watch(lambda: self.comm is None or _sync(model, switches))
+
+        def sync() -> None:
+            if self.comm is not None:
+                _sync(model, switches)
+
+        sync()
+        model.watch(sync)
 
 
 class Tray:

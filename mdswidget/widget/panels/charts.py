@@ -110,7 +110,7 @@ class ChoiceChart:
             plot(line, numbers[known], values[known])
             for number, value in zip(numbers[known].tolist(), values[known], strict=True):
                 self._values.setdefault(number, []).append(f"{self._curves[line]} {percent(value)}")
-            top = max(top, 1.08 * values[known].max(initial=0))
+            top = max(top, 1.08 * float(values[known].max(initial=0)))
         every = np.arange(numbers[0], numbers[-1] + 1)
         with self.across.hold_sync():
             self.across.min, self.across.max = every[0] - 0.5, every[-1] + 0.5

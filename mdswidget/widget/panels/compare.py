@@ -33,7 +33,7 @@ _FIGURES = (
 def _small_diagram(shepard: Shepard, coordinates: Floats) -> Message:
     """A Shepard diagram as a density, from zero on both axes."""
     pairs = shepard.sample(coordinates)
-    window = Region((0, 1.03 * pairs.x.max()), (0, 1.03 * pairs.y.max() or 1))
+    window = Region((0, 1.03 * float(pairs.x.max())), (0, 1.03 * float(pairs.y.max()) or 1))
     return messages.density(count_cells(pairs.x, pairs.y, window, _CELLS))
 
 

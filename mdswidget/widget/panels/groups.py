@@ -62,7 +62,8 @@ class GroupsPanel(Panel[GroupTests]):
 
     def draw(self) -> None:
         self.variable.offer("choose one…", self.model.dataset.offered_variables, self._in_use)
-        tests, rows, pairs = self.result, [], []
+        tests, pairs = self.result, []
+        rows: list[tuple[Any, ...]] = []
         if tests and (found := tests.permanova) is not None:
             rows.append(
                 ("PERMANOVA", int(found["df"]), found["F"], found["r2"], p_text(found["p"]))

@@ -108,7 +108,7 @@ class InterpretPanel(Panel[Worst]):
             )
         solution = self.live.solution
         shares = solution.point_stress
-        points = [
+        points: list[tuple[str, tuple[int, ...]]] = [
             (f"{shares[row]:.1%}  {labels[row]}", (row,))
             for row in least(-shares, _LISTED).tolist()
         ]

@@ -33,7 +33,7 @@ class StressPanel(Panel[None]):
             return
         # The newest value is at the right, and the oldest runs on to the left edge.
         trace = np.pad(trace, (max(0, _LEAST_FRAMES - len(trace)), 0), "edge")
-        top = _TOPS[min(np.searchsorted(_TOPS, 1.05 * trace.max()), len(_TOPS) - 1)]
+        top = _TOPS[np.searchsorted(_TOPS[:-1], 1.05 * trace.max())]
         self._stress.max = top
         self._axis.tick_values = np.linspace(0, top, 3)
         with self.line.hold_sync():

@@ -58,6 +58,8 @@ class Table(HTML):
 class Menu(Dropdown):
     """A choice of one name, or of none. Its `value` is a tuple of the chosen names."""
 
+    options: tuple[tuple[str, tuple[Any, ...]], ...]
+
     def offer(self, none: str, names: Iterable[Any], chosen: Any = None) -> None:
         """`none` is the text of the first entry."""
         listed = list(names)[:_MOST_IN_MENU]

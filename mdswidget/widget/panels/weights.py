@@ -48,7 +48,7 @@ class WeightsPanel(Panel[None]):
         return taught and model.dataset.features is not None
 
     def build(self) -> None:
-        self._names = list(self.model.dataset.feature_names)
+        self._names = list(self.model.dataset.feature_names or ())
         self.bars = WeightBars(
             "panels.js", names=list(map(str, self._names)), weights=self._weights
         )
