@@ -14,18 +14,9 @@ from mdswidget.data.features.metrics import Metric, properties_of
 from mdswidget.data.features.notes import notes_on
 from mdswidget.data.features.scaling import Scale, canonical_scale, dense, scale_title
 from mdswidget.data.features.weights import read_feature_weights
-from mdswidget.data.labels import distinct
-from mdswidget.data.matching import (
-    Labels,
-    Match,
-    index_labels,
-    match,
-    plain_text,
-    positions_of,
-    unknown,
-)
+from mdswidget.data.labels import Labels, distinct, picked
+from mdswidget.data.matching import Match, index_labels, match, plain_text, positions_of, unknown
 from mdswidget.data.pairs import Pairs, among, check_connected
-from mdswidget.data.table import picked
 from mdswidget.data.variables import Variable, Variables
 from mdswidget.errors import InputError, counted, name_some
 

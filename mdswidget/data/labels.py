@@ -1,12 +1,21 @@
 """The names of the objects."""
 
 from collections import Counter
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from mdswidget.data.table import Labels
 from mdswidget.errors import name_some
+
+type Labels = Sequence[Any]
+
+
+def picked(labels: Labels, which: NDArray[Any]) -> list[Any]:
+    """The labels at these positions, or where this mask is true."""
+    positions = np.flatnonzero(which) if which.dtype == bool else which
+    return [labels[position] for position in positions.tolist()]
 
 
 def is_name(option: Any) -> bool:

@@ -2,7 +2,7 @@
 
 import datetime
 import unicodedata
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable
 from dataclasses import dataclass
 from difflib import get_close_matches
 from numbers import Integral, Real
@@ -11,9 +11,8 @@ from typing import Any
 import numpy as np
 
 from mdswidget.arrays import Ints
+from mdswidget.data.labels import Labels, picked
 from mdswidget.errors import InputError, name_some
-
-type Labels = Sequence[Any]
 
 ABSENT, REPEATED = -1, -2
 
@@ -131,12 +130,12 @@ def _label_or_position(what: str, unlabelled: bool) -> InputError:
 
 def _unmatched(labels: Labels, offered: Labels, rows: Ints, what: str) -> InputError:
     if (rows == REPEATED).any():
-        repeated = [labels[row] for row in np.flatnonzero(rows == REPEATED)]
+        repeated = picked(labels, rows == REPEATED)
         return InputError(
             f"In {what} there is more than one entry for {name_some(repeated)}. Keep one for each."
         )
-    absent = [labels[row] for row in np.flatnonzero(rows < 0)]
-    spare = [offered[row] for row in np.setdiff1d(np.arange(len(offered)), rows)]
+    absent = picked(labels, rows < 0)
+    spare = picked(offered, np.setdiff1d(np.arange(len(offered)), rows))
     others = f" Its other labels are {name_some(spare)}." if spare else ""
     return InputError(
         f"In {what} there is no entry for {name_some(absent)}.{others} Labels must match exactly: "

@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 
 from mdswidget.arrays import Bools, Floats, Ints, frozen, pair_index, row_starts
-from mdswidget.data.table import Labels, picked
+from mdswidget.data.labels import Labels, picked
 from mdswidget.errors import InputError, name_some
 
 

@@ -1,15 +1,14 @@
 """The one form that arrays, frames and files all take once they are read."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
-import numpy as np
 from numpy.typing import NDArray
 
+from mdswidget.data.labels import Labels
 from mdswidget.data.variables import Variable
 
-Labels = Sequence[Any]
 Columns = dict[Any, NDArray[Any]]
 
 
@@ -59,9 +58,3 @@ class Table:
             text={other: cells for other, cells in self.text.items() if other != name},
             variables=tuple(variable for variable in self.variables if variable.name != name),
         )
-
-
-def picked(labels: Labels, which: NDArray[Any]) -> list[Any]:
-    """The labels at these positions, or where this mask is true."""
-    positions = np.flatnonzero(which) if which.dtype == bool else which
-    return [labels[position] for position in positions.tolist()]

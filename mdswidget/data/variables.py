@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mdswidget.arrays import Bools, Ints, frozen
-from mdswidget.data.matching import Labels
+from mdswidget.data.labels import Labels
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from mdswidget.data import Dataset
-from mdswidget.data.labels import distinct, is_name
-from mdswidget.data.matching import Labels, RowNumbers, index_labels, positions_of, unknown
+from mdswidget.data.labels import Labels, distinct, is_name
+from mdswidget.data.matching import RowNumbers, index_labels, positions_of, unknown
 from mdswidget.data.variables import Variable, default_color
 from mdswidget.errors import InputError
 from mdswidget.io.variables import read_columns, variable_of
@@ -18,6 +18,7 @@ from mdswidget.io.weights import read_weights
 def _new_labels(dataset: Dataset, labels: Any) -> Labels:
     """The `labels` option as a sequence."""
     own = dataset.labels
+    listed: Labels
     if is_name(labels):
         raise InputError(f"labels={labels!r} names a column, but the data has none. Pass a list.")
     if isinstance(labels, Mapping):
@@ -33,7 +34,7 @@ def _new_labels(dataset: Dataset, labels: Any) -> Labels:
         cells = list(labels)
         listed = [cells[row] for row in dataset.match(index, len(cells), "labels").rows]
     else:
-        listed = labels if isinstance(labels, range) else list(labels)  # type: ignore[assignment]
+        listed = labels if isinstance(labels, range) else list(labels)
     if len(listed) != len(own):
         raise InputError(f"There are {len(own):,} objects, but {len(listed):,} labels.")
     if isinstance(listed, range):

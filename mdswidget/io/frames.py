@@ -11,9 +11,8 @@ import pandas as pd
 
 from mdswidget.arrays import Floats
 from mdswidget.compute import require_memory
-from mdswidget.data.labels import distinct, is_name
+from mdswidget.data.labels import Labels, distinct, is_name
 from mdswidget.data.matching import plain_text
-from mdswidget.data.table import Labels
 from mdswidget.data.variables import Variable
 from mdswidget.errors import InputError, name_some
 from mdswidget.io.cells import (
@@ -145,8 +144,8 @@ def _with_cells(grid: Grid, frame: pd.DataFrame) -> Grid:
         elif isinstance(series.dtype, pd.CategoricalDtype):
             categories[column] = _variable(name, series)
         else:
-            cells = [c.strip() if type(c) is str else spelt_cell(c) for c in series.tolist()]
-            text[column] = np.array(cells, object)
+            spelt = [c.strip() if type(c) is str else spelt_cell(c) for c in series.tolist()]
+            text[column] = np.array(spelt, object)
     step = 1 + len(frame) // _SAMPLE_ROWS
     sample = dict(
         enumerate(map(list, zip(*(cells[::step] for cells in text.values()), strict=True)))

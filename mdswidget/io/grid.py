@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mdswidget.arrays import Floats, Ints
-from mdswidget.data.table import Labels
+from mdswidget.data.labels import Labels
 from mdswidget.data.variables import Variable
 from mdswidget.io.cells import spelt
 

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from mdswidget.arrays import Ints
-from mdswidget.data.table import Labels
+from mdswidget.data.labels import Labels
 
 type Test = Callable[[Any], Any]
 

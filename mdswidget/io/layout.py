@@ -7,7 +7,8 @@ import numpy as np
 
 from mdswidget.arrays import Floats, Ints
 from mdswidget.compute import require_memory
-from mdswidget.data.table import Labels, Table, picked
+from mdswidget.data.labels import Labels, picked
+from mdswidget.data.table import Table
 from mdswidget.data.variables import Variable
 from mdswidget.errors import name_some
 from mdswidget.io.grid import Grid, TransposedGrid
@@ -23,13 +24,13 @@ class ReadOptions(NamedTuple):
     metric: Any = None
     scale: Any = None
     symmetrize: str | None = None
-    labels: Any = None
-    color: Any = None
-    weights: Any = None
     columns: Any = None
     transpose: bool | None = None
     header: int | None = None
     keep_rows: bool = False
+    labels: Any = None
+    color: Any = None
+    weights: Any = None
 
     @property
     def of_pairs(self) -> bool:

@@ -10,9 +10,10 @@ from mdswidget.arrays import Floats
 from mdswidget.data.features.checks import refuse_cells, refuse_rows
 from mdswidget.data.features.feature_table import FeatureTable, own_copy
 from mdswidget.data.features.scaling import dense, is_sparse
+from mdswidget.data.labels import Labels, picked
 from mdswidget.data.matching import match, positions_of
 from mdswidget.data.pairs import Pairs
-from mdswidget.data.table import Labels, Table, picked
+from mdswidget.data.table import Table
 from mdswidget.errors import InputError, name_some
 from mdswidget.io.tables import read_table
 

@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from mdswidget.arrays import Floats, frozen, pair_count, pair_members
+from mdswidget.data.labels import Labels
 from mdswidget.data.pairs import Pairs
-from mdswidget.data.table import Labels
 from mdswidget.errors import InputError
 from mdswidget.io.cells import CODES_FOR_MISSING, as_missing, stands_for_missing
 from mdswidget.io.similarity import sign_of_similarity
@@ -120,7 +120,7 @@ def read_square(
             "so these are similarities, not distances. Pass kind='similarities'."
         )
     if zero_diagonal:
-        pairs, more = read_condensed(folded, labels, kind, title, np.isnan(diagonal).all())
+        pairs, more = read_condensed(folded, labels, kind, title, bool(np.isnan(diagonal).all()))
         return pairs, notes + more
     worst = int(np.nanargmax(np.abs(diagonal)))
     fault = f"The diagonal is not zero: {labels[worst]} with itself is {diagonal[worst]:g}."

@@ -11,9 +11,9 @@ from mdswidget.compute import require_memory
 from mdswidget.data.dataset import FEATURES_ONLY, Dataset
 from mdswidget.data.features.feature_table import FeatureTable, own_copy
 from mdswidget.data.features.scaling import is_sparse
-from mdswidget.data.labels import distinct, is_name
+from mdswidget.data.labels import Labels, distinct, is_name
 from mdswidget.data.pairs import Pairs
-from mdswidget.data.table import Labels, Table
+from mdswidget.data.table import Table
 from mdswidget.errors import InputError, check_choice
 from mdswidget.io import proximities
 from mdswidget.io.attachments import attach
@@ -63,10 +63,11 @@ def read(
     else:
         file = {"sheet": sheet, "decimal": decimal, "encoding": encoding, "delimiter": delimiter}
         grid = grid_of(data, columns, header=header, **file)
-        named = [option if is_name(option) else None for option in (labels, color, weights)]
+        beside = {"labels": labels, "color": color, "weights": weights}
+        named = {option: given for option, given in beside.items() if is_name(given)}
         columns = columns if grid.measured is None else grid.measured or None
         options = ReadOptions(
-            kind, metric, scale, symmetrize, *named, columns, transpose, header, keep_rows
+            kind, metric, scale, symmetrize, columns, transpose, header, keep_rows, **named
         )
         layout = detect(grid, options)
         if options.weights is not None:
@@ -179,7 +180,7 @@ def _features(table: Table, options: ReadOptions, square: bool) -> tuple[Feature
         )
     # Names on both sides that have nothing in common leave no doubt.
     if square and table.labels is not None and table.names is not None and table.headed:
-        square = (columns_of(table.labels, table.names) >= 0).any()
+        square = bool((columns_of(table.labels, table.names) >= 0).any())
     if square and metric is None and options.scale is None and options.columns is None:
         notes.append(
             "The table is square, but unlike a symmetric matrix with a zero diagonal, so its rows "

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mdswidget.data import Dataset
+from mdswidget.data.labels import picked
 from mdswidget.data.matching import (
     ABSENT,
     Match,
@@ -118,7 +119,7 @@ def _from_dict(given: Mapping[Any, Any], dataset: Dataset, what: str) -> tuple[l
     rows = positions_of(dataset.labels, keys)
     if np.count_nonzero(rows >= 0) < len(keys) or not keys:
         return list(given.values()), dataset.match(keys, len(keys), what)
-    absent = [dataset.labels[row] for row in np.flatnonzero(rows == ABSENT)]
+    absent = picked(dataset.labels, rows == ABSENT)
     note = f"In {what} there is no entry for {name_some(absent)}." if absent else ""
     return [*given.values(), None], Match(rows, note=note)
 

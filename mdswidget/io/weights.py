@@ -6,8 +6,9 @@ import numpy as np
 
 from mdswidget.arrays import Floats, frozen, pair_count
 from mdswidget.data.features.scaling import dense
+from mdswidget.data.labels import Labels
 from mdswidget.data.matching import match
-from mdswidget.data.table import Labels, Table
+from mdswidget.data.table import Table
 from mdswidget.errors import InputError
 from mdswidget.io.containers import grid_of
 from mdswidget.io.detection import detect

@@ -234,7 +234,7 @@ def test_a_long_file_is_read_like_a_short_one(monkeypatch, delimiter, decimal):
         [["name", "a", "b", "c", "tree"], *rows]
     )
     short = read(io.BytesIO(contents))
-    monkeypatch.setattr(lines, "_LONG_FILE", 0)
+    monkeypatch.setattr(lines, "_LONG_FILE", 1)
     monkeypatch.setattr(lines, "_BLOCK_CELLS", 1)
     monkeypatch.setattr(lines, "_BLOCK_LINES", 100)
     long = read(io.BytesIO(contents))
@@ -249,7 +249,7 @@ def test_a_long_file_is_read_like_a_short_one(monkeypatch, delimiter, decimal):
     [("x,1,2O", "'2O' on line 502"), ("x,1,2,3", "line 502"), ("x,NA,NA", "every value")],
 )
 def test_a_fault_deep_in_a_long_file_is_found(monkeypatch, row, message):
-    monkeypatch.setattr(lines, "_LONG_FILE", 0)
+    monkeypatch.setattr(lines, "_LONG_FILE", 1)
     rows = [f"r{i},{i % 13}.5,{i % 7}" for i in range(1000)]
     with pytest.raises(InputError, match=message):
         read_text("\n".join(["name,a,b", *rows[:500], row, *rows[500:]]))

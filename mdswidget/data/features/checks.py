@@ -18,7 +18,8 @@ from mdswidget.data.features.scaling import (
     steps_of,
     stored,
 )
-from mdswidget.data.table import Labels, Table, picked
+from mdswidget.data.labels import Labels, picked
+from mdswidget.data.table import Table
 from mdswidget.errors import InputError, name_some
 
 _MOST_DEGREES = (90, 360)

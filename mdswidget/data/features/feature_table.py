@@ -24,7 +24,8 @@ from mdswidget.data.features.scaling import (
     steps_of,
     stored,
 )
-from mdswidget.data.table import Columns, Labels, Table
+from mdswidget.data.labels import Labels
+from mdswidget.data.table import Columns, Table
 from mdswidget.data.variables import Variable
 from mdswidget.errors import InputError
 

@@ -5,7 +5,7 @@ import numpy as np
 from mdswidget.data.features.feature_table import FeatureTable
 from mdswidget.data.features.metrics import properties_of
 from mdswidget.data.features.scaling import has_zeros, is_sparse, steps_of, stored
-from mdswidget.data.table import picked
+from mdswidget.data.labels import picked
 from mdswidget.errors import name_some
 
 _SWAMPING_SHARE = 0.95

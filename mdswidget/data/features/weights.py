@@ -4,7 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from mdswidget.data.matching import Labels, RowNumbers, index_labels, positions_of, unknown
+from mdswidget.data.labels import Labels
+from mdswidget.data.matching import RowNumbers, index_labels, positions_of, unknown
 from mdswidget.errors import InputError
 
 

@@ -101,12 +101,12 @@ def _as_vector(grid: Grid, layout: Layout, options: ReadOptions) -> Layout | Non
 
 def _column(layout: Layout, name: Any, option: str) -> int:
     """The column with this heading, or else with this position from 0."""
-    columns = sorted({*layout.columns, layout.label_column} - {None})  # type: ignore[type-var]
-    names = [layout.name(column) for column in columns]  # type: ignore[arg-type]
+    columns = sorted(c for c in {*layout.columns, layout.label_column} if c is not None)
+    names = [layout.name(column) for column in columns]
     if (place := positions_of([name], names)[0]) >= 0:
-        return columns[place]  # type: ignore[no-any-return]
+        return columns[place]
     if is_name(name) and not isinstance(name, str) and -len(columns) <= name < len(columns):
-        return columns[name]  # type: ignore[no-any-return]
+        return columns[name]
     raise unknown(f"column for {option}=", name, names)
 
 

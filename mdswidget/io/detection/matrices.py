@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from mdswidget.data.table import Labels, picked
+from mdswidget.data.labels import Labels, picked
 from mdswidget.errors import InputError, name_some
 from mdswidget.io import headings
 from mdswidget.io.cells import is_absent

@@ -9,7 +9,7 @@ from unicodedata import normalize
 import numpy as np
 
 from mdswidget.arrays import Floats, Ints, pair_count
-from mdswidget.data.table import picked
+from mdswidget.data.labels import picked
 from mdswidget.errors import InputError, name_some
 from mdswidget.io import headings
 from mdswidget.io.detection.labels import cells_as_labels
@@ -82,7 +82,7 @@ def _names_make_pairs(
         return False
     if not several:
         return once or hollow
-    return (once or (hollow and np.ptp(counts) == 0)) and rows >= n and 2 * in_both >= n - 2
+    return bool((once or (hollow and np.ptp(counts) == 0)) and rows >= n and 2 * in_both >= n - 2)
 
 
 def _numbers_make_pairs(n: int, i: Ints, j: Ints, values: Floats) -> bool:

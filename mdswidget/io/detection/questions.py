@@ -142,7 +142,7 @@ def ask_which_columns(grid: Grid, layout: Layout, options: ReadOptions) -> Layou
     if not doubtful and not placed.any():
         return layout
     kept = _species_block(layout, values, odd) if doubtful else np.flatnonzero(~placed)
-    others = name_some([layout.name(column) for column in np.delete(columns, kept)], 20)
+    others = name_some([layout.name(column) for column in np.delete(columns, kept).tolist()], 20)
     without = _spelt_columns(layout, columns[kept].tolist())
     if options.keep_rows or not doubtful:
         note = f"Measured with the other features: {others}. To leave them out, pass {without}."

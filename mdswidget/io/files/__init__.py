@@ -60,7 +60,7 @@ def _unpacked(contents: bytes) -> bytes:
                 while stream.read(1 << 24):
                     _check_size(stream.tell())
                 stream.seek(0)
-                return stream.read()  # type: ignore[no-any-return]
+                return stream.read()
     return contents
 
 

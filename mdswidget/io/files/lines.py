@@ -57,7 +57,7 @@ class LineGrid(Grid):
 
     def __init__(self, lines: list[str], delimiter: str, decimal: str | None, *notes: str) -> None:
         self.lines, self.delimiter = lines, delimiter
-        rows = np.arange(len(lines))
+        rows: Ints = np.arange(len(lines))
         size = sum(map(len, lines))
         step = 1 + max(len(rows) // _SAMPLE_LINES, min(size // _LONG_FILE, len(rows) // 20))
         sampled = [*rows[:_END_LINES].tolist(), *rows[_END_LINES::step].tolist()]
@@ -125,6 +125,8 @@ class LineGrid(Grid):
         worded = sorted({*self._strings, *dressed})
         plain = np.setdiff1d(np.arange(width), worded)
         left = np.ones(height, bool)
+        types: dict[Any, Any] = defaultdict(lambda: np.dtype(float))
+        types.update(dict.fromkeys(worded, np.dtype(object)))
 
         def parse_block(block: slice) -> None:
             lines = self.lines[block]
@@ -133,9 +135,7 @@ class LineGrid(Grid):
                     io.BytesIO("\n".join(["", *lines, ""]).encode()),
                     sep=r"\s+" if self.delimiter == " " else self.delimiter,
                     names=range(width),
-                    dtype=defaultdict(
-                        lambda: np.dtype(float), dict.fromkeys(worded, np.dtype("O"))
-                    ),
+                    dtype=types,
                     decimal=self.decimal,
                     quoting=csv.QUOTE_NONE if self.delimiter == SHEET else csv.QUOTE_MINIMAL,
                     skipinitialspace=True,

@@ -36,4 +36,5 @@ def read(contents: bytes) -> Any:
             return biom.Table.from_hdf5(file)
         import anndata
 
-        return anndata.AnnData(**{name: anndata.io.read_elem(file[name]) for name in parts})
+        elements: dict[str, Any] = {name: anndata.io.read_elem(file[name]) for name in parts}
+        return anndata.AnnData(**elements)

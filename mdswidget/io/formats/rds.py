@@ -22,7 +22,7 @@ def read(contents: bytes) -> Any:
     import pandas as pd
     import rdata
 
-    classes = {
+    classes: dict[str | bytes, Any] = {
         "dist": _dist,
         "Date": lambda days, _: pd.to_datetime(days, unit="D"),
         "POSIXct": lambda seconds, _: pd.to_datetime(seconds, unit="s"),

@@ -12,7 +12,7 @@ def read(contents: bytes) -> Any:
     import pyreadstat
 
     about = pyreadstat.read_sav(io.BytesIO(contents), metadataonly=True)[1]
-    size = 24 * (about.number_rows or 0) * about.number_columns
+    size = 24 * (about.number_rows or 0) * len(about.column_names)
     require_memory(size, "Unpacking the file", "Save a part of it.")
     frame, about = pyreadstat.read_sav(io.BytesIO(contents))
     for name, labels in about.variable_value_labels.items():
