@@ -11,6 +11,7 @@ from mdswidget.data.labels import Labels, distinct, is_name
 from mdswidget.data.matching import RowNumbers, index_labels, positions_of, unknown
 from mdswidget.data.variables import Variable, default_color
 from mdswidget.errors import InputError
+from mdswidget.io.files.delimited import without_example
 from mdswidget.io.variables import read_columns, variable_of
 from mdswidget.io.weights import read_weights
 
@@ -57,7 +58,7 @@ def attach(
     unnamed = dataset
     if labels is not None:
         names, notes = distinct(_new_labels(dataset, labels))
-        noted = (*dataset.reading_notes, *notes)
+        noted = (*map(without_example, dataset.reading_notes), *notes)
         dataset = replace(
             dataset, labels=names, indexed=False, label_column=None, reading_notes=noted
         )

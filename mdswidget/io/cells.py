@@ -19,9 +19,13 @@ MISSING_WORDS = frozenset(
     {"", "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "null", "none", "nd", "n.d.", "n/c", "missing"}
     | {"\\n", "-", "--", "---", "–", "—", "−", ".", "..", "...", "…", "?", "*"}
 )
-CODES_FOR_MISSING = (99, 999, 9999, 99999, 999999, 999.9, 9999.9)
+CODES_FOR_MISSING = (99, 999, 9999, 99999, 999999, 99.9, 999.9, 9999.9, 32768)
 _FAR = 5
-TIME = re.compile(r"(\d{1,5}):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))?")
+# 1:30, 1:30:15, 1h30, 1 h 30 min, or as pandas writes it, 0 days 01:30:00.
+TIME = re.compile(
+    r"(?:(\d{1,5}) days?,? )?(\d{1,5})(?::(?=\d\d)| ?h ?)([0-5]?\d)"
+    r"(?::([0-5]\d(?:\.\d+)?)| ?m(?:in)?)?"
+)
 HOURS_NOTE = "Times were read as hours, so 1:30 is 1.5. For another unit, give plain numbers."
 _SWAP_MARKS = str.maketrans(",.", ".,")
 _SPACES = " \xa0\u202f\u2009'’"
@@ -53,7 +57,7 @@ def stands_for_missing(code: float, values: Floats) -> bool:
         return False
     if code < 0:
         return bool(others.min() > code / _FAR)
-    return bool(code > 99 and others.max() < code / _FAR and (values == code).sum() > 1)
+    return bool(code >= 999 and others.max() < code / _FAR and (values == code).sum() > 1)
 
 
 def as_missing(code: float) -> str:
@@ -143,8 +147,10 @@ def parse(cells: list[str], decimal: str = ".") -> tuple[Floats, Ints]:
 
 def hours(cell: str) -> float:
     """A cell such as 1:30 or 1:30:15 in hours; NaN if it is no time."""
-    time = TIME.fullmatch(cell.strip())
-    return sum(float(part or 0) / 60**k for k, part in enumerate(time.groups())) if time else np.nan
+    if (time := TIME.fullmatch(cell.strip())) is None:
+        return np.nan
+    days, whole, minutes, seconds = (float(part or 0) for part in time.groups())
+    return 24 * days + whole + minutes / 60 + seconds / 3600
 
 
 def decimal_mark(rows: Mapping[int, list[str]], delimiter: str | None) -> tuple[str, list[str]]:

@@ -29,10 +29,14 @@ def _is(pattern: str) -> Test:
 
 
 _UNIT = "sample|site|plot|subject|specimen|station|object|item|case|obs|otu"
-_JUDGE = "participant|respondent|subject|judge|rater|assessor|panell?ist|sorter|user|person"
+_JUDGE = (
+    "participante?|respondent|subject|judge|rater|assessor|panell?ist|sorter|user|person"
+    "|interviewee|informant|teilnehmer|proband|vp|sujet"
+)
 _OTHER_UNIT = (
     f"{_JUDGE}|quadrat|transect|relev[eé]|stand|trap|haul|tow|core|location|locality|observation"
     "|record|individual|animal|patient|student|customer|replicate|rep|run|trial|block|row|serial"
+    "|household|parcel(le|a)|probe|muestra|[eé]chantillon|campione|amostra|standort|estaci[oó]n"
 )
 _NUMBER = " ?(id|no|nr|num|number|code)"
 _TAXON = r"(\w+ )?(otus?|asvs?|zotus?|taxon|taxa|taxonomy|clade|lineage|feature)( ?id| name)?"
@@ -40,17 +44,23 @@ _TAXON = r"(\w+ )?(otus?|asvs?|zotus?|taxon|taxa|taxonomy|clade|lineage|feature)
 # What R, pandas and Polars call a column of row names.
 names_nothing = _is("|unnamed 0")
 names_rows = _is(
-    rf"|unnamed 0|(.* )?(id|name)s?|id .*|labels?|index|row ?names?|no|nr|({_UNIT})({_NUMBER})?"
-    rf"|({_OTHER_UNIT}){_NUMBER}"
+    rf"|unnamed 0|(.* )?(id|name)s?|id .*|labels?|index|row ?names?|no|(.* )?nr|({_UNIT})({_NUMBER})?"
+    rf"|({_OTHER_UNIT}){_NUMBER}|u?subjid"
 )
 names_ids = _is(r"(.* )?id")
 names_prose = _is(r"(.* )?(text|sentence|description|comment|review|abstract|remark|note)s?")
-names_units = _is(rf"{_OTHER_UNIT}|(.* )?(code|zip|postcode|fips|key)|number|num|idx|[up]id")
+names_units = _is(
+    rf"{_OTHER_UNIT}|(.* )?(code|zip|(post|bar)code|fips|key)|number|num|nummer|n[uú]m[eé]ro|idx|[up]id"
+)
+# NO is a gas, and the others may be counts or scores.
+may_name_amounts = _is(r"no|number|num|index|key|run|obs")
 names_judges = _is(rf"({_JUDGE})({_NUMBER}| name)?")
+names_places = _is(rf"(sample|site|plot|station|quadrat|transect|trap|haul)({_NUMBER}| name)?")
 names_cards = _is(r"card( label| name)?")
-names_dates = _is(r"(.* )?(date|timestamp)|year|month|day")
+names_dates = _is(r"(.* )?(date|timestamp)|year|month|day|datum|fecha|jahr|ann[eé]e|a[nñ]n?o")
 names_classes = _is(
-    r"(.* )?(class|label|cluster|category)|target|group|treatment|batch|condition|cultivar"
+    r"(.* )?(class|label|cluster|category|group)|target|treatment|batch|condition|cultivar"
+    r"|[ck]lass?e|gr(upp?[eo]|oupe|oep)"
 )
 may_name_classes = _is(r"species|variety|type|sex|gender|outcome|diagnosis|region|habitat|y")
 names_positions = _is(
@@ -64,17 +74,22 @@ names_site_variables = _is(
     r"|x|y|time|season"
 )
 names_taxa = _is(_TAXON)
-may_name_taxa = _is(r"(species|genus|family|phylum|gene|probe|protein|compound|term|word)( .*)?")
+may_name_taxa = _is(
+    r"(species|genus|family|phylum|gene|geneid|probe|protein|compound|term|word|scientific|latin"
+    r"|esp[eèé]ci?es?|specie|soort|gatunek)( .*)?|art|arten"
+)
 is_taxon = re.compile(
-    r"[kdp]__.*|(?i:z?otu|asv)[ _]?\d+|ENS[A-Z]*[GT]\d{6}.*|[0-9a-f]{32}|[ACGT]{40,}"
+    r"[kdpcofgs]__.*|(\w+[;|] ?){2}.*|(?i:z?otu|asv|sp|species|taxon|gene)[ _.]?\d+|K\d{5}"
+    r"|[A-Z][a-z]+(aceae|idae)|ENS[A-Z]*[GT]\d{6}.*|[0-9a-f]{32}|[ACGT]{40,}"
 ).fullmatch
 is_latin_name = re.compile(
     r"[A-Z][a-z]+[ _]([a-z]+(a|[uie]s|um|i|ae|[ea]ns|or|x)|spp?\.?)"
 ).fullmatch
 is_sample = _is(
     r"(sample|site|plot|station|quadrat|relev[eé]|transect|stand|specimen|subject|patient)"
-    r" ?(\d+[a-z]?|[a-z])"
+    r" ?(\d+[a-z]?|[a-z])|([sed]rr|gsm|sam[ned]a?)\d+"
 )
+may_be_sample = _is(rf"(s|st|{_OTHER_UNIT}|ctr?l|control|trt|treated|wt|ko) ?\d+[a-z]?")
 names_totals = _is(r"((grand|sub|row|column|col|overall) ?)?(totals?|totaal|totale|gesamt)")
 names_means = _is(r"(overall )?(mean|average)s?")
 # These may be names (South Dakota, a river, a leukaemia), so they need other evidence.
@@ -90,11 +105,18 @@ _is_ends = _is(
     r" ?[1a] (?P=stem) ?[2b]"
 )
 _SIMILARITY = re.compile(
-    r"\b(\w*(?<!dis)similarit\w*|correlat\w*|identity|ani|aai|co ?occurr\w*|confus\w*|together"
-    r"|agreements?|affinity|kinship|relatedness|overlap|shared)\b|^(r|rho|sim|corr?|weight)$"
+    r"\b(\w*(?<!dis)similarit\w*|identity|ani|aai|co ?occurr\w*|confus\w*|together"
+    r"|agreements?|affinity|kinship|relatedness|overlap|shared|ähnlich\w*|similitud\w*"
+    r"|similaridade?|[ck]orr[eé]la[tc]\w*)\b"
+    r"|^(r|rho|sim|corr?|weight|counts?|freq|frequency|pident|bitscore)$"
 )
 _DISTANCE = re.compile(r"dist|dissimil|\b1 ?[-−] ?[a-z(]|\b(km|miles)\b", re.IGNORECASE)
 _NUMBERED = re.compile(r"\(?(\d{1,3})[.):]?\s+\D")
+
+
+def stem(heading: Any) -> str:
+    """The letters, which Otu1 and Otu2 share."""
+    return "".join(filter(str.isalpha, str(heading)))
 
 
 def names_ends(first: Any, second: Any) -> bool:
@@ -117,6 +139,10 @@ def _loose(label: Any) -> str:
     text = unicodedata.normalize("NFKC", str(label)).casefold().strip()
     text = re.sub(r"^x?0*(?=\d)", "", re.sub(r"(?<=\d)\.0$", "", text))
     return re.sub(r"[\W_]+", "", text) or text
+
+
+def is_numbered(label: Any) -> bool:
+    return _NUMBERED.match(str(label)) is not None
 
 
 def _number(label: Any) -> str:

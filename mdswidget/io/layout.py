@@ -38,6 +38,11 @@ class ReadOptions(NamedTuple):
         said = self.symmetrize is not None or self.weights is not None
         return said or self.kind in ("distances", "similarities")
 
+    @property
+    def asks(self) -> bool:
+        """Whether a doubt about a table of features may be raised as a question."""
+        return self.kind == "auto" and not self.keep_rows
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Layout:

@@ -10,13 +10,13 @@ from mdswidget.data.labels import Labels
 from mdswidget.data.pairs import Pairs
 from mdswidget.errors import InputError
 from mdswidget.io.cells import CODES_FOR_MISSING, as_missing, stands_for_missing
-from mdswidget.io.similarity import sign_of_similarity
+from mdswidget.io.similarity import NEAR_ZERO, sign_of_similarity
 from mdswidget.io.square import ROUNDING, Folded, fold, typical_size, unfilled_half
 
 # Distances computed from float32 dot products leave this much on the diagonal.
 _DIAGONAL_NOISE = 1e-3
-# Estimates of a distance, such as Fst, fall below zero by up to this share of the largest.
-_SLIGHTLY_NEGATIVE = 0.5
+# With a diagonal that varies by more than this factor, max − s says more of size than of likeness.
+_UNEVEN = 2
 _HIGH_PERCENTAGE = 90
 type Reading = tuple[Pairs, list[str]]
 
@@ -67,6 +67,19 @@ def _refuse_asymmetry(folded: Folded, square: NDArray[Any], labels: Labels, cert
     )
 
 
+def _ask_if_covariances(diagonal: Floats, square: NDArray[Any]) -> None:
+    if not 0 < _UNEVEN * diagonal.min() < diagonal.max() < np.inf:
+        return
+    roots = np.sqrt(diagonal[:200])
+    if not (np.abs(square[:200, :200]) > (1 + ROUNDING) * np.outer(roots, roots)).any():
+        raise InputError(
+            f"The diagonal runs from {diagonal.min():g} to {diagonal.max():g}, as in covariances or "
+            "counts of co-occurrence, so the values mix likeness with size. To map likeness, pass "
+            "frame / numpy.sqrt(numpy.outer(numpy.diag(frame), numpy.diag(frame))); to subtract "
+            "them from their maximum as they are, pass kind='similarities'."
+        )
+
+
 def read_square(
     square: NDArray[Any],
     labels: Labels,
@@ -110,6 +123,8 @@ def read_square(
             f"{how!r} settled them. The map cannot show that asymmetry: look at it separately."
         )
 
+    if kind == "auto" and not zero_diagonal:
+        _ask_if_covariances(diagonal, square)
     if kind == "similarities" or (peaked and kind == "auto"):
         why = "The diagonal holds the largest values" * (kind == "auto")
         pairs, more = from_similarities(folded, labels, diagonal, why)
@@ -141,7 +156,8 @@ def read_condensed(
     if kind == "similarities":
         return from_similarities(folded, labels)
     if kind == "auto" and (sign := sign_of_similarity(folded, len(labels), title, no_diagonal)):
-        if no_diagonal and -1 < folded.least < -_SLIGHTLY_NEGATIVE * folded.greatest >= -1:
+        signed = -1 < folded.least < -max(NEAR_ZERO, folded.greatest / 2) and folded.greatest <= 1
+        if no_diagonal and signed:
             return from_similarities(folded, labels, why=f"Some values are negative, and {sign}")
         raise InputError(
             f"The values could be distances or similarities: {sign}. Pass kind='similarities' if "
@@ -173,12 +189,15 @@ def _remedy_for_negatives(folded: Folded) -> str:
     negative = folded.condensed[folded.condensed < 0]
     if -folded.least in (1, 9, *CODES_FOR_MISSING) and negative.max() == folded.least:
         return f"If it stands for a pair that could not be computed, {as_missing(folded.least)}."
-    if -folded.least <= _SLIGHTLY_NEGATIVE * folded.greatest:
+    if -folded.least <= NEAR_ZERO * max(1, folded.greatest):
         return (
             "Estimates such as Fst fall just below zero for objects that are alike. Set them to "
             "zero: write 0 in a file, or use frame.clip(lower=0)."
         )
-    return "Correct it, or for similarities such as correlations pass kind='similarities'."
+    return (
+        "If it estimates a distance near zero, write 0. If large values mean alike, as in "
+        "correlations, pass kind='similarities'."
+    )
 
 
 def from_distances(folded: Folded, labels: Labels, ceiling: float | None = None) -> Pairs:

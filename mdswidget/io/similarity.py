@@ -14,8 +14,10 @@ _TOO_LOW = {20: -0.35, 8: -0.45, 5: -0.8}
 # Beside another sign, this is low enough.
 _LOW = -0.3
 _FEW = 8
+NEAR_ZERO = 0.1
+"""Estimates of a distance, such as Fst, fall below zero by up to this much."""
 # Percentages of identity between genomes or sequences lie in this range, and reach its top.
-_IDENTITIES = (60, 95, 100)
+_IDENTITIES = (60, 85, 100)
 
 
 @cache
@@ -72,15 +74,15 @@ def sign_of_similarity(folded: Folded, n: int, title: str, no_diagonal: bool) ->
     """What suggests that large values mean alike, as a clause; None if nothing does."""
     if title and headings.speaks_of_distances(title):
         return None
-    agreement = profile_agreement(folded.condensed, n, enough=0.1) if n >= min(_TOO_LOW) else 0
+    agreement = profile_agreement(folded.condensed, n, enough=0.1) if n > 3 else 0
     if title and (word := headings.similarity_word(title)) and (no_diagonal or agreement < 0.3):
         return f"the word {word!r} suggests similarities"
     least, high, top = _IDENTITIES
     in_range = folded.least >= least and high <= folded.greatest <= top
-    if no_diagonal and agreement <= 0 and in_range and (folded.condensed % 1 > 0).any():
+    if (agreement < 0 or (no_diagonal and n < 5)) and in_range and (folded.condensed % 1 > 0).any():
         return "they look like percentages of identity"
     # A zero or a negative value is common among counts and correlations, and rare among distances.
-    odd = folded.least < 0 or (no_diagonal and folded.least == 0)
+    odd = folded.least < -NEAR_ZERO or (no_diagonal and folded.least == 0)
     odd = odd or (n < _FEW and agreement < _LOW and _has_short_cut(folded.condensed, n))
     limit = _LOW if odd else next((low for size, low in _TOO_LOW.items() if n >= size), -1)
     if agreement < limit:

@@ -11,7 +11,7 @@ from mdswidget.data.labels import distinct, is_name
 from mdswidget.data.matching import positions_of, unknown
 from mdswidget.errors import InputError, name_some
 from mdswidget.io import headings
-from mdswidget.io.detection import labels, matrices, questions, totals
+from mdswidget.io.detection import labels, matrices, questions, sites, totals
 from mdswidget.io.detection.pair_lists import as_pair_list
 from mdswidget.io.detection.rows import locate
 from mdswidget.io.detection.text import mixed_columns, with_slips_settled, with_text_apart
@@ -28,6 +28,8 @@ def detect(grid: Grid, options: ReadOptions) -> Layout:
     if _is_bare(grid, layout, options):
         if options.kind == "auto":
             matrices.refuse_damaged_matrix(grid, layout)
+        if options.asks and len(layout.rows) != len(layout.measured):
+            questions.ask_if_coded_as_missing(grid, layout)
         return layout
     if layout.shape == "table":
         layout = _without_mothur_columns(grid, with_text_apart(grid, layout))
@@ -190,6 +192,7 @@ def _with_roles(grid: Grid, layout: Layout, options: ReadOptions) -> Layout:
         return layout
     if may_be_pairs:
         matrices.refuse_damaged_matrix(grid, layout)
+        matrices.refuse_matrix_of_words(grid, layout)
     if plain and options.transpose is None and chosen is None and not options.keep_rows:
         questions.ask_which_way(grid, layout)
     return _as_features(grid, layout, options, chosen)
@@ -236,15 +239,19 @@ def _as_features(grid: Grid, layout: Layout, options: ReadOptions, chosen: Any) 
                 f"Column {layout.name(text[0])} holds text, which only metric='gower' can "
                 "compare. Pass that, or leave it out of columns."
             )
+        if options.asks:
+            questions.ask_if_coded_as_missing(grid, layout)
     elif grid.shape != "table" and isinstance(grid.numbers, np.ndarray):
         layout = _without_empty_columns(grid, layout)
         if layout.names is not None:
             layout = labels.without_codes(grid, layout)
-        if options.kind == "auto" and not options.keep_rows:
+        if options.asks:
             questions.ask_if_coded_as_missing(grid, layout)
             if options.metric != "gower":
                 questions.ask_if_long(grid, layout)
-        layout = questions.ask_which_columns(grid, layout, options)
+        layout = sites.ask_which_columns(grid, layout, options)
+        if options.asks:
+            labels.ask_if_identifier(grid, layout)
     return replace(layout, compared=tuple(text))
 
 

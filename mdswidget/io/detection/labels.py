@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from mdswidget.arrays import Floats
-from mdswidget.errors import name_some
+from mdswidget.errors import InputError, name_some
 from mdswidget.io import headings
 from mdswidget.io.files.lines import LineGrid
 from mdswidget.io.grid import Grid
@@ -15,7 +15,8 @@ from mdswidget.io.layout import Layout
 
 # Dates, times and the likes of "1:" are labels only for want of names.
 _POOR_LABEL = re.compile(
-    r"\d{1,4}[-/. ](\d\d?|[A-Za-z]{3,9})[-/. ]\d{1,4}(T.*|\b.*)|[A-Z][a-z]+ \d\d?, \d{4}"
+    r"\d{1,4}[-/. 年]+(\d\d?|[^\W\d]{3,9})[-/. 月]+\d{1,4}(T.*|日|\b.*)|[A-Z][a-z]+ \d\d?, \d{4}"
+    r"|(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*[- ]\d\d(\d\d)?"
     r"|\d\d?:\d\d.*|\d{4}-\d\d|\[?\d+,?[:.)\]]"
 )
 # Headings such as x, t and V1, and names of quantities, say that even 1, 2, 3 is a measurement.
@@ -26,8 +27,15 @@ _QUANTITY = re.compile(
 )
 # A column of names may repeat some, if this share of them differ; fewer if its heading says so.
 _NEARLY_ALL, _MOST = 0.9, 0.6
-# A first column that rises for this many rows, by ones or with gaps, is not doing so by chance.
-_ROWS_TO_COUNT, _ROWS_TO_RISE = 5, 8
+# No column rises by chance for this many rows: by ones; with gaps, as the first; or as any other.
+_ROWS_TO_COUNT, _FIRST_TO_RISE, _ANY_TO_RISE = 5, 8, 12
+# Serial numbers, gaps and all, lie this close on average.
+_MEAN_STEP = 4
+# Measurements would repeat a value this often by chance, so numbers that never do are serial.
+_REPEATS_EXPECTED = 6
+# A sorted column is a measurement if another follows its order this closely.
+_FOLLOWS = 0.9
+_DIGITS_OF_DATE = re.compile(r"(19|20)\d\d(0[1-9]|1[0-2])[0-3]\d")
 _FEW_CLASSES, _MOST_CLASSES = 12, 50
 _WORDS_OF_PROSE = 7
 # In a wider table, such as one of words, only the columns at either end can be identifiers.
@@ -67,24 +75,70 @@ def _is_identifier(grid: Grid, layout: Layout, column: int) -> bool:
     if not _is_whole(values):
         return (headings.names_ids(name) or headings.names_nothing(name)) and _all_differ(values)
     steps = np.diff(values)
+    close = np.ptp(values) <= _MEAN_STEP * len(steps)
     if named:
-        # NO is a gas, and the others may be counts.
-        doubtful = str(name).strip(". ").lower() in ("no", "number", "num", "index", "key", "run")
-        return not doubtful or bool((steps > 0).all() or (name != "NO" and _all_differ(values)))
-    if not isinstance(name or "", str) or _QUANTITY.fullmatch(name or ""):
+        serial = name != "NO" and close and _all_differ(values)
+        return not headings.may_name_amounts(name) or bool(serial or (steps > 0).all())
+    if not _may_be_serial(grid, layout, column):
         return False
-    if len(values) < _ROWS_TO_COUNT or not grid.cell(layout.rows[0], column).isdigit():
-        return False
+    if (steps == 1).all() or not layout.headed:
+        return bool((steps == 1).all())
+    if (steps > 0).all():
+        leads = is_first and layout.labels is None and not layout.text
+        long = len(values) >= (_FIRST_TO_RISE if leads else _ANY_TO_RISE)
+        return bool(long and close and np.ptp(steps) and not _is_followed(grid, layout, column))
     # From 1 up and shuffled, they may be ranks.
-    shuffled = values.min() > 1 and np.ptp(values) == len(steps) and _all_differ(values)
-    rises = is_first and layout.headed and not layout.text and (steps > 0).all()
-    return bool((steps == 1).all() or (len(values) >= _ROWS_TO_RISE and (rises or shuffled)))
+    crowded = len(steps) ** 2 >= 2 * _REPEATS_EXPECTED * np.ptp(values)
+    crowded |= len(values) >= _FIRST_TO_RISE and np.ptp(values) == len(steps)
+    return bool(crowded and values.min() > 1 and _all_differ(values))
+
+
+def _may_be_serial(grid: Grid, layout: Layout, column: int) -> bool:
+    name = layout.name(column) if layout.headed else ""
+    if not isinstance(name, str) or _QUANTITY.fullmatch(name):
+        return False
+    if len(layout.rows) < _ROWS_TO_COUNT or headings.names_site_variables(name):
+        return False
+    return grid.cell(layout.rows[0], column).isdigit()
+
+
+def _is_followed(grid: Grid, layout: Layout, column: int) -> bool:
+    """Whether another column rises or falls with the rows too, as it would with a measurement."""
+    rows = layout.rows[:: 1 + len(layout.rows) // 200]
+    others = grid.block(rows, layout.without(column).measured[:_MOST_COLUMNS_ASKED])
+    others = others[:, np.isfinite(others).all(0)]
+    ranks = (others[:, None] > others).sum(1) - (others[:, None] < others).sum(1)
+    order = np.arange(len(rows)) - (len(rows) - 1) / 2
+    lengths = np.linalg.norm(ranks, axis=0) * np.linalg.norm(order)
+    return bool((np.abs(order @ ranks) > _FOLLOWS * lengths).any()) and len(rows) >= _FIRST_TO_RISE
+
+
+def ask_if_identifier(grid: Grid, layout: Layout) -> None:
+    """Whole numbers that rise in wide steps may number the rows, or be what they were sorted by."""
+    if layout.labels is not None or not layout.headed or len(layout.measured) < 2:
+        return
+    first = layout.columns[0]
+    if layout.names is None or first in layout.text or not _may_be_serial(grid, layout, first):
+        return
+    values = grid.values(first, layout.rows)
+    # A few rows may rise by chance, but seldom in a narrow range such as 211 to 220.
+    telling = len(values) >= _FIRST_TO_RISE or values[0] > 5 * np.ptp(values)
+    rises = telling and _is_whole(values) and (np.diff(values) > 0).all()
+    if rises and first in layout.measured and not _is_followed(grid, layout, first):
+        name = layout.name(first)
+        raise InputError(
+            f"The numbers in {name} rise from row to row ({values[0]:.0f}, {values[1]:.0f}, "
+            f"{values[2]:.0f}, ...), so they could identify the rows or be a measurement. Pass "
+            f"labels={name!r} for the first, or kind='features' for the second."
+        )
 
 
 def _is_class(grid: Grid, layout: Layout, column: int) -> bool:
     """Whether a column of numbers codes classes or dates, by its heading or by its values."""
     name, (first, *_, last) = layout.name(column) if layout.headed else None, layout.measured
     certain = headings.names_classes(name) or headings.names_dates(name)
+    if grid.numbers[layout.rows[0], column] > 19e6:
+        certain |= all(map(_DIGITS_OF_DATE.fullmatch, grid.column(column, layout.rows[:50])))
     likely = headings.may_name_classes(name) and (name != "y" or "x" not in (layout.names or ()))
     if not (certain or likely or (column in (first, last) and len(layout.measured) > 2)):
         return False

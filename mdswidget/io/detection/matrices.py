@@ -32,6 +32,8 @@ def as_matrix(grid: Grid, layout: Layout) -> Layout | None:
     # Journals print means and deviations beside a table of correlations, or under it.
     spare = np.setdiff1d(np.arange(width), order).tolist()
     beside = [k for k in spare if is_summary(names[k]) or headings.names_rows(names[k])]
+    if all(map(headings.is_numbered, matched)):
+        beside = [k for k in spare if headings.stem(names[k]) not in ("", "X")] or beside
     if beside and width > n - 1 and not (width == n and _has_level_diagonal(grid, layout)):
         return as_matrix(grid, layout.with_variables(*layout.measured[beside].tolist()))
     if order[-1] < 0 and is_summary(labels[-1]):
@@ -98,6 +100,18 @@ def _as_triangle(
         return None
     layout = layout.skipping("no row for each object", *layout.variables) if square else layout
     return replace(layout, shape=f"{half} triangle", labels=labels, spans=spans, has_diagonal=False)
+
+
+def refuse_matrix_of_words(grid: Grid, layout: Layout) -> None:
+    """Pairs whose values cannot be read must not pass for categories."""
+    if len(layout.measured) or layout.labels is None or len(layout.variables) != len(layout.rows):
+        return
+    if (headings.columns_of(layout.labels, list(map(layout.name, layout.variables))) >= 0).all():
+        raise InputError(
+            "The rows and columns name the same objects, as in a matrix of distances, but cells "
+            f"such as {grid.cell(layout.rows[-1], layout.variables[0])!r} are no numbers. Write "
+            "numbers, or times such as 1:30; or pass kind='features' if they are categories."
+        )
 
 
 def refuse_damaged_matrix(grid: Grid, layout: Layout) -> None:

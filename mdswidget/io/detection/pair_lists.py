@@ -67,6 +67,11 @@ def _tallies(codes: Ints) -> Ints:
     return np.diff(np.flatnonzero(np.diff(np.sort(codes), prepend=-1, append=-1)))
 
 
+def _covers_the_pairs(n: int, i: Ints, j: Ints) -> bool:
+    covered = len(_tallies((np.minimum(i, j) * n + np.maximum(i, j))[i != j]))
+    return covered >= _NEARLY_ALL * pair_count(n)
+
+
 def _names_make_pairs(
     labels: list[Any], i: Ints, j: Ints, values: Floats, headed: bool, several: bool
 ) -> bool:
@@ -76,19 +81,19 @@ def _names_make_pairs(
     once = len(counts) >= _NEARLY_ALL * rows
     # Pairs may be repeated, by several judges say, but no object then differs from itself.
     hollow = len(set(np.nan_to_num(values[i == j]))) < 2 and n > 2
+    repeated = hollow and (np.ptp(counts) == 0 or _covers_the_pairs(n, i, j))
     if headed or all(_FILE_NAME.fullmatch(str(label)) for label in labels):
-        return once or (hollow and (not several or np.ptp(counts) == 0))
+        return bool(once or repeated or (hollow and not several))
     if not in_both or rows < n - 1 or (i == j).all():
         return False
     if not several:
         return once or hollow
-    return bool((once or (hollow and np.ptp(counts) == 0)) and rows >= n and 2 * in_both >= n - 2)
+    return bool((once or repeated) and rows >= n and 2 * in_both >= n - 2)
 
 
 def _numbers_make_pairs(n: int, i: Ints, j: Ints, values: Floats) -> bool:
     """A grid of (x, y, z) runs through all pairs too, but has values where x = y."""
-    covered = len(_tallies((np.minimum(i, j) * n + np.maximum(i, j))[i != j]))
-    whole = np.ptp(_tallies(i * n + j)) == 0 and covered >= _NEARLY_ALL * pair_count(n)
+    whole = np.ptp(_tallies(i * n + j)) == 0 and _covers_the_pairs(n, i, j)
     return bool(n > 3 and whole and not values[i == j].any() and (values >= 0).all())
 
 
@@ -109,8 +114,18 @@ def as_pair_list(
         return None
     worded, rows = layout.text >= set(ends), layout.rows
     if not (options.of_pairs or headed):
-        first, second = (set(grid.column(end, rows[:_FIRST_ROWS])) for end in ends)
-        if first.isdisjoint(second) and not all(map(_FILE_NAME.fullmatch, first | second)):
+        first, second = (grid.column(end, rows[:_FIRST_ROWS]) for end in ends)
+        # Programs compare each query with each reference, and write no header.
+        crossed = (
+            2 * max(len({*first}), len({*second}))
+            <= len({*zip(first, second, strict=True)})
+            == len(first)
+        )
+        headed = (
+            crossed and worded and not layout.headed and (len(others) > 1 or chosen is not None)
+        )
+        files = all(map(_FILE_NAME.fullmatch, {*first, *second}))
+        if not (headed or files) and {*first}.isdisjoint(second):
             return None
     labels, i, j = _listed(*(cells_as_labels(grid, layout, end) for end in ends))
     values = grid.values(others[0], rows)
@@ -148,7 +163,15 @@ def _value_column(grid: Grid, layout: Layout, ends: tuple[int, ...], others: lis
     if len(others) == 1 or mash:
         return others[0]
     names = [layout.name(column) for column in others]
-    likely = next((name for name in names if headings.speaks_of_distances(str(name))), names[0])
+
+    def likeness(column: int) -> tuple[bool, bool]:
+        """A judge's number, unlike a value, comes in long runs."""
+        changes = np.count_nonzero(np.diff(grid.values(column, layout.rows)))
+        return headings.speaks_of_distances(str(layout.name(column))), changes * 3 > len(
+            layout.rows
+        )
+
+    likely = layout.name(max(others, key=likeness))
     raise InputError(
         f"{layout.name(ends[0])} and {layout.name(ends[1])} look like the two objects of a pair, "
         f"but there are several columns of numbers ({name_some(names)}). For a list of pairs, pick "

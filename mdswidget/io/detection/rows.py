@@ -25,9 +25,10 @@ from mdswidget.io.layout import Layout, ReadOptions
 _MOST_NAMED = 200
 _UNIT = re.compile(r"[(\[{].*|[^#\d]*[/%°µ²³].*|[kcmnu]?[gmsl]|h|min|ppm|years?", re.IGNORECASE)
 _TYPE = re.compile(r"[cdst]?|continuous|discrete|string|class|meta|numeric|categorical|text")
+_QUESTION = re.compile(r"(?!(not?|below|above) )[^<>\d]\S* .+", re.IGNORECASE)
 _FOOTNOTE = re.compile(r"(sources?|notes?)\b|[*†©]|.*:$", re.IGNORECASE)
 # As journals print correlations.
-_STARRED = re.compile(r"[-−]?(\.\d\d|0?\.\d+\*+)")
+_STARRED = re.compile(r"[-−]?([.,]\d\d|0?[.,]\d+\*+)")
 
 
 def locate(grid: LineGrid, options: ReadOptions) -> Layout:
@@ -72,6 +73,12 @@ def _with_rows_of_words(region: Region, tips: bool) -> Region:
         filled, inside = tally(kinds != EMPTY), (first < rest) & (rest < body[-1])
         usual = np.median(tally(grid.kinds[body[:1000]] != EMPTY))
         full = (filled >= max(2, usual)) & (not spaced)
+        if spaced and worded.sum() > 1:
+            # Any title has some number of words, but it does not begin with two of the names.
+            known = {
+                x for c in np.flatnonzero(worded).tolist() for x in grid.column(c, body[:1000])
+            }
+            full = (filled == usual) & [known.issuperset(grid.row(row)[:2]) for row in rest]
         is_row |= (words > 0) & (full | (inside & (filled > 1)))
         if region.header and len(body) < 2 * len(region.header):
             in_header = headings.columns_of(grid.column(region.left, rest), region.header) >= 0
@@ -102,10 +109,14 @@ def _is_heading_or_footnote(region: Region, row: int) -> bool:
         return False
     corner = cells[region.left]
     restated = (headings.columns_of(cells, header) == np.arange(len(cells)))[region.left]
+    varied = len(set(under)) == len(under) > 1
+    if restated or (varied and all(map(_QUESTION.fullmatch, under))):
+        return True
     if corner and not region.numeric[region.left]:
-        return bool(restated or headings.names_rows(corner) or corner[0] in "({")
-    questions = len(set(under)) == len(under) > 1 and all(" " in cell for cell in under)
-    return bool(restated or questions or all(map(_UNIT.fullmatch, under)))
+        return headings.names_rows(corner) or corner[0] in "({"
+    # A row of data has a label.
+    unlabelled = not corner and all(map(headings.stem, under)) and len(set(under)) > 1
+    return unlabelled or all(map(_UNIT.fullmatch, under))
 
 
 def _rectangle(region: Region) -> Layout:
@@ -183,6 +194,7 @@ def _title(region: Region) -> str:
     grid, first = region.grid, region.body[0]
     above = [row for row in range(max(0, first - 10), first) if row != region.top]
     words = [" ".join(grid.row(row)[: region.left + 12]) for row in above]
-    middle = grid.row(region.body[len(region.body) // 2])[:50]
-    starred = ["correlations"] * any(map(_STARRED.fullmatch, middle))
+    some = region.body[:: 1 + len(region.body) // 8].tolist()
+    cells = (cell.strip() for row in some for _, cell in grid.typed(row))
+    starred = ["correlations"] * any(map(_STARRED.fullmatch, cells))
     return "\n".join([grid.title, *words, *(region.header or ())[: region.left + 1], *starred])

@@ -106,6 +106,8 @@ def with_slips_settled(grid: Grid, layout: Layout) -> Layout:
         way_out = "Remove the units."
     if len(slips) > 1 and all(slip[0] == row > layout.rows[0] for slip in slips):
         way_out += " If a second table begins there, keep one table in the file."
+    elif len(slips) > 1 and all(slip[0] == row for slip in slips):
+        way_out += " If the row holds more headings, remove it."
     elif layout.shape == "table":
         way_out += " If the column is no measurement, name those that are in columns."
     raise InputError(

@@ -81,7 +81,7 @@ def triangle_in(region: Region) -> Layout | None:
     if not found:
         return None
     side, columns, first, last, half = found[len(found) > 1 and _counts_rows(region)]
-    if region.header and headings.names_means(region.header[columns[0]]):
+    if region.header and _begins_with_summaries([region.header[column] for column in columns]):
         return None
     values = [grid.numbers[row, columns[a:b]] for row, a, b in zip(rows, first, last, strict=True)]
     top = _top_names(region, side)
@@ -103,6 +103,13 @@ def triangle_in(region: Region) -> Layout | None:
         spans=(first, last),
         has_diagonal=has_diagonal,
     )
+
+
+def _begins_with_summaries(names: list[str]) -> bool:
+    """Journals print means and the like before the columns 1, 2, 3 of their correlations."""
+    worded = len(headings.stem(names[0])) > 0 and not any(map(str.isdigit, names[0]))
+    numbered = (headings.columns_of(["1", "2"], names) > 0).all()
+    return bool(headings.names_means(names[0]) or (worded and numbered and not names[-1].isalpha()))
 
 
 def _counts_rows(region: Region) -> bool:

@@ -4,8 +4,6 @@ import csv
 import re
 from itertools import islice
 
-import chardet
-
 from mdswidget.errors import InputError
 from mdswidget.io.cells import looks_numeric
 from mdswidget.io.files.lines import LineGrid
@@ -26,6 +24,8 @@ _WAY_OUT = "Save the table as CSV in UTF-8, or as an Excel workbook."
 
 def lines_of(data: bytes, encoding: str | None) -> tuple[list[str], list[str]]:
     """The lines, and a note if a code page was guessed."""
+    import chardet
+
     if not data:
         raise InputError("The file is empty.")
     used = (
@@ -53,6 +53,13 @@ def lines_of(data: bytes, encoding: str | None) -> tuple[list[str], list[str]]:
         )
     text = text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
     return text.split("\n"), notes
+
+
+def without_example(note: str) -> str:
+    """The note on an encoding quotes a word of the file, which new labels may be meant to hide."""
+    return re.sub(
+        r"(?<=encoding was guessed to be )(\w+), which gives .*(?=\. If that)", r"\1", note
+    )
 
 
 def _delimiter(lines: list[str]) -> str:

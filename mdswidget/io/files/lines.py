@@ -23,6 +23,7 @@ SHEET = "\x01"
 # Above this many characters, pandas parses all but the lines at either end.
 _LONG_FILE = 1_000_000
 _NOT_PLAIN = re.compile(r"(?!NA$|NaN$)(?:.*[^-+.,\deE ]|\D+$|.*[.,].*[.,])").match
+_TIMED = re.compile(r"[:h] ?\d").search
 _END_LINES = 40
 _SAMPLE_LINES = 200
 _BLOCK_CELLS, _BLOCK_LINES = 400_000, 1300
@@ -176,7 +177,7 @@ class LineGrid(Grid):
 
     def _read_times(self, sample: dict[int, list[str]]) -> None:
         """Times such as 1:30 are the numbers if they outnumber them, and otherwise text."""
-        timed = (found for row, found in sample.items() if ":" in self.lines[row])
+        timed = (found for row, found in sample.items() if _TIMED(self.lines[row]))
         times = sum(bool(cells.TIME.fullmatch(cell)) for cell in chain(*timed))
         if times and times > (self.numbers[list(sample)] > 0).sum():
             for row in np.flatnonzero((self.kinds == TEXT).any(1)).tolist():
