@@ -8,7 +8,6 @@ from sklearn.manifold import trustworthiness
 from sklearn.neighbors import kneighbors_graph
 
 from benchmarks import samples, scorer
-from benchmarks.fits import our_side, side_by_side
 from benchmarks.report import Row, duration, speed_up
 from benchmarks.runner import run
 
@@ -29,9 +28,9 @@ def isomap() -> Iterator[Row]:
         yield {
             "data": kind,
             "n": f"{size:,}",
-            **our_side(plain, stress),
-            **side_by_side(plain, stress, theirs, scorer.stress(paths, theirs.coordinates)),
-            "conformal": duration(conformal.seconds),
+            "time": duration(plain.seconds),
+            "speed-up": speed_up(theirs.seconds / plain.seconds),
+            "our stress": f"{stress / scorer.stress(paths, theirs.coordinates) - 1:+.2%}",
             "conformal's speed-up": speed_up(theirs.seconds / conformal.seconds),
         }
 

@@ -30,8 +30,6 @@ _WARM_UP_OBJECTS = 420
 @dataclass(frozen=True)
 class Run:
     seconds: float
-    added_mb: float
-    """The most memory that the call added to the process."""
     peak_mb: float
     """Of the whole process: interpreter, libraries and input included."""
     coordinates: Array
@@ -55,8 +53,7 @@ def run(tool: str, data: Array, **options: Any) -> Run | None:
             data.tofile(given)
             script = Path(__file__).with_name("vegan.R")
             printed = subprocess.check_output(["Rscript", script, tool, given, result], text=True)
-            seconds, added = map(float, printed.split())
-            return Run(seconds, added, np.nan, np.fromfile(result).reshape(-1, 2))
+            return Run(float(printed), np.nan, np.fromfile(result).reshape(-1, 2))
         np.save(given, data)
         command = [
             sys.executable,
@@ -75,8 +72,8 @@ def run(tool: str, data: Array, **options: Any) -> Run | None:
         return Run(*json.loads(done.stdout.splitlines()[-1]), np.load(result))
 
 
-def _peak_during(call: tools.Call) -> tuple[int, int, float, Any]:
-    """Resident bytes before and at most, sampled every 2 ms, with the seconds and the result."""
+def _peak_during(call: tools.Call) -> tuple[int, float, Any]:
+    """The most resident bytes, sampled every 2 ms, with the seconds and the result."""
     process, over = psutil.Process(), threading.Event()
     readings = [process.memory_info().rss]
 
@@ -91,11 +88,11 @@ def _peak_during(call: tools.Call) -> tuple[int, int, float, Any]:
     seconds = perf_counter() - began
     over.set()
     watcher.join()
-    return readings[0], max(*readings, process.memory_info().rss), seconds, result
+    return max(*readings, process.memory_info().rss), seconds, result
 
 
 def _measure(tool: str, given: str, result: str, options: str) -> None:
-    """The median of up to 15 calls in a second, after one on a few objects to warm up."""
+    """The median of up to 200 calls in a second, after one on a few objects to warm up."""
     warnings.simplefilter("ignore")
     data, make = np.load(given), getattr(tools, tool)
     few = slice(_WARM_UP_OBJECTS)
@@ -108,14 +105,14 @@ def _measure(tool: str, given: str, result: str, options: str) -> None:
     except ModuleNotFoundError:
         sys.exit(_MISSING)
     call = make(data, **json.loads(options))
-    before, peak, seconds, coordinates = _peak_during(call)
+    peak, seconds, coordinates = _peak_during(call)
     times = [seconds] if seconds > 2 else []
-    while sum(times) < 1 and len(times) < 15:
+    while sum(times) < 1 and len(times) < 200:
         began = perf_counter()
         call()
         times.append(perf_counter() - began)
     np.save(result, coordinates)
-    print(json.dumps([median(times), (peak - before) / 1e6, peak / 1e6]))
+    print(json.dumps([median(times), peak / 1e6]))
 
 
 if __name__ == "__main__":

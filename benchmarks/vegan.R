@@ -1,4 +1,4 @@
-# Usage: Rscript vegan.R monoMDS|metaMDS PAIRS MAP. Prints the seconds and the megabytes taken.
+# Usage: Rscript vegan.R monoMDS|metaMDS PAIRS MAP. Prints the seconds taken.
 suppressMessages(library(vegan))
 given <- commandArgs(trailingOnly = TRUE)
 pairs <- readBin(given[2], "double", file.size(given[2]) / 8)
@@ -9,12 +9,11 @@ call <- function() {
 }
 # monoMDS gets the classical start that the others have, free of charge.
 if (given[1] == "monoMDS") start <- cmdscale(d)
-before <- sum(gc(reset = TRUE)[, 2])
 times <- c()
-while (sum(times) < 1 && length(times) < 15) {
+while (sum(times) < 1 && length(times) < 200) {
   began <- Sys.time()
   fit <- suppressWarnings(call())
   times <- c(times, as.numeric(Sys.time() - began, units = "secs"))
 }
 writeBin(as.vector(t(fit$points)), given[3])
-cat(median(times), sum(gc()[, 6]) - before)
+cat(median(times))
