@@ -30,7 +30,10 @@ def main() -> None:
         solution = mds.fit(roll)
         solution.stability(replicates=5)
         solution.spanning_tree()
-        solution.permanova(permutations=9)
+        halves = np.where(np.arange(n) % 2, "odd", "even")
+        solution.permanova(halves, permutations=9)
+        solution.dispersion(halves, permutations=9)
+        solution.contrast(halves == "odd")
         # Drawing also builds matplotlib's list of fonts.
         solution.plot("shepard")
         mds.compare(roll)
