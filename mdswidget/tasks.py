@@ -8,6 +8,7 @@ from typing import Any, cast
 
 from mdswidget.arrays import pieces
 from mdswidget.compute import run_all, serial_blas
+from mdswidget.progress import progress_bar
 
 _SECONDS_BEFORE_BAR = 4.0
 
@@ -105,13 +106,9 @@ class Task[Result]:
         """Finish the work, with a progress bar if it turns out to be long."""
         self.step(_SECONDS_BEFORE_BAR)
         if not self.done:
-            # Plain text, since a notebook would keep a widget's bar after it is closed.
-            from tqdm import tqdm
-
-            with tqdm(total=1.0, leave=False, bar_format="{l_bar}{bar}| {elapsed}") as bar:
+            with progress_bar() as show:
                 while not self.done:
-                    bar.set_description(self.activity, refresh=False)
-                    bar.update(self.progress - bar.n)
+                    show(self.activity, self.progress)
                     self.step(0.2)
         return self.result
 

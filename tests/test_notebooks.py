@@ -10,6 +10,7 @@ from jupyter_core.utils import run_sync
 from nbclient import NotebookClient
 
 import mdswidget as mds
+from mdswidget.layers.overlays import LAYERS
 
 pytestmark = pytest.mark.xdist_group("notebooks")
 LESSONS = sorted((Path(__file__).parents[1] / "notebooks").glob("*.ipynb"))
@@ -167,6 +168,30 @@ def test_lesson_7_takes_ones_own_file_with_one_line_changed(table, kernel, tmp_p
     run(notebook, "", kernel, tmp_path)
     assert (tmp_path / "my-map/figure.pdf").stat().st_size
     assert len(mds.load(tmp_path / "my-map/map.mds").solution.labels) == 15
+
+
+def test_a_progress_bar_leaves_nothing_in_a_saved_notebook(kernel, tmp_path):
+    long_fit = """
+from unittest.mock import patch
+import mdswidget as mds
+with patch("mdswidget.tasks._SECONDS_BEFORE_BAR", 0):
+    mds.fit(mds.datasets.iris())
+"""
+    outputs = run(nbformat.v4.new_notebook(), long_fit, kernel, tmp_path)
+    assert [output["data"] for output in outputs] == [{"text/plain": ""}]
+
+
+def test_the_controls_that_the_lessons_name_are_on_screen():
+    w = mds.explore(mds.datasets.iris())
+    text = " ".join(cell.source for path in LESSONS for cell in nbformat.read(path, 4).cells)
+    choices = re.findall(r"\*\*(Method|Metric|Scale)\*\* (?:to|between) \*(.*?)\*", text)
+    assert len(choices) > 8
+    for menu, entry in choices:
+        entries = [title for title, _ in w.controls.settings[menu.lower()].options]
+        assert entry in entries, (menu, entries)
+    overlays = set(re.findall(r"turn on \*\*(.*?)\*\*", text))
+    assert len(overlays) > 4
+    assert overlays <= {layer.title for layer in LAYERS.values()}
 
 
 def test_the_links_lead_to_lessons_and_reach_them_all():
