@@ -1,4 +1,4 @@
-"""Record the README's animation from the widget in real JupyterLab: python -m docs.record"""
+"""Take the manual's pictures of the widget in real JupyterLab: python -m docs.record"""
 
 from io import BytesIO
 from pathlib import Path
@@ -6,9 +6,13 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from tests.browser.driver import View, open_lab
+from tests.browser.driver import Lab, View, open_lab
+from tests.browser.launch import wait_until
 
-_TARGET = Path(__file__).with_name("images") / "demo.gif"
+_IMAGES = Path(__file__).with_name("images")
+_CITIES = "mds.datasets.european_cities()"
+_NORTH_UP = "w.align(mds.datasets.european_city_locations())"
+_WINES = "mds.datasets.wine(), scale='standard'"
 # A screenshot has no pointer, so the page gets one.
 _POINTER = """() => {
     const arrow = document.createElement("div");
@@ -51,28 +55,66 @@ class Film:
         first.save(path, save_all=True, append_images=rest, duration=self.durations, loop=0)
 
 
-def main() -> None:
-    with open_lab() as lab:
-        view = lab.explore("mds.datasets.european_cities()")
-        lab.execute("w.align(mds.datasets.european_city_locations())")
-        lab.page.evaluate(_POINTER)
-        film = Film(view.rest())
-        rome = np.array(view.point("Rome"))
-        aside, west, north = rome + np.array([[40, 45], [-150, -120], [-50, -215]])
-        view.mouse.move(*aside)
-        film.shoot(900)
-        film.glide(aside, rome, 6)
-        view.mouse.down()
-        film.glide(rome, west, 18)
-        film.glide(west, north, 14)
-        view.mouse.up()
-        film.settle(2, 1200)
-        view.mouse.dblclick(*north)
-        view.mouse.move(*(north + 6))
-        film.glide(north + 6, aside, 14)
-        film.settle(1, 600)
-        film.save(_TARGET)
+def _still(view: View, name: str) -> None:
+    picture = Image.open(BytesIO(view.rest().root.screenshot())).convert("RGB")
+    picture.quantize(256, Image.Quantize.FASTOCTREE).save(_IMAGES / f"{name}.png", optimize=True)
+    view.mouse.move(0, 0)
+
+
+def _stills(lab: Lab) -> None:
+    view = lab.explore(_CITIES)
+    lab.execute(_NORTH_UP)
+    _still(view, "widget")
+
+    lab.execute("w.panel, w.overlays = None, ['springs']")
+    x, y = view.rest().point("Rome")
+    view.drag((x, y), (x - 110, y - 60))
+    _still(view, "springs")
+
+    view = lab.explore(f"{_CITIES}, 'nonmetric', overlays=['half_steps'], panel=None")
+    lab.execute("w.exercises.shake(); w.exercises.step()")
+    _still(view, "half-steps")
+
+    _still(lab.explore(f"{_WINES}, panel='compare'"), "compare")
+    _still(lab.explore(f"{_WINES}, overlays=['stability'], panel=None"), "stability")
+    roll = "mds.datasets.swiss_roll(600), 'isomap', n_neighbors=14, panel='neighbours'"
+    _still(lab.explore(f"{roll}, overlays=['shortcuts', 'original']"), "neighbours")
+
+    view = lab.explore("mds.datasets.digits()[:300], overlays=['landscape'], panel=None")
+    view.mouse.move(*view.point(lab.value("w.solution.worst_points(1).index[0]")))
+    _still(view, "landscape")
+
+    view = lab.explore(
+        "mds.datasets.digits(), 'tsne', images=mds.datasets.digit_images(), panel=None"
+    )
+    wait_until(lambda: view.map.evaluate("(map) => map.pictured().length > 10"), "the thumbnails")
+    view.mouse.move(*view.point(4))
+    _still(view, "points")
+
+
+def _animation(lab: Lab) -> None:
+    view = lab.explore(_CITIES)
+    lab.execute(_NORTH_UP)
+    lab.page.evaluate(_POINTER)
+    film = Film(view.rest())
+    rome = np.array(view.point("Rome"))
+    aside, west, north = rome + np.array([[40, 45], [-150, -120], [-50, -215]])
+    view.mouse.move(*aside)
+    film.shoot(900)
+    film.glide(aside, rome, 6)
+    view.mouse.down()
+    film.glide(rome, west, 18)
+    film.glide(west, north, 14)
+    view.mouse.up()
+    film.settle(2, 1200)
+    view.mouse.dblclick(*north)
+    view.mouse.move(*(north + 6))
+    film.glide(north + 6, aside, 14)
+    film.settle(1, 600)
+    film.save(_IMAGES / "demo.gif")
 
 
 if __name__ == "__main__":
-    main()
+    with open_lab() as opened:
+        _stills(opened)
+        _animation(opened)
