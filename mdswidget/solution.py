@@ -17,7 +17,7 @@ from mdswidget.data.variables import to_frame
 from mdswidget.diagnostics import orientation, shortcuts, structure, variables
 from mdswidget.diagnostics.contrast import contrasting
 from mdswidget.diagnostics.dispersion import dispersion
-from mdswidget.diagnostics.groups import Groups
+from mdswidget.diagnostics.groups import Groups, found_in_data
 from mdswidget.diagnostics.headline import Headline, headline
 from mdswidget.diagnostics.landscape import Landscape
 from mdswidget.diagnostics.measures import Measures
@@ -399,18 +399,16 @@ class Solution:
 
     # Structure in the dissimilarities
 
-    def _links(self, ends: Ints, **columns: Any) -> pd.DataFrame:
-        return table(by_end(self.problem.dataset.labels, ends) | columns)
+    def _links(self, ends: Ints, lengths: Floats) -> pd.DataFrame:
+        return table(by_end(self.problem.dataset.labels, ends) | {"dissimilarity": lengths})
 
     def spanning_tree(self) -> pd.DataFrame:
         """The minimum spanning tree of the data: `first`, `second` and `dissimilarity`."""
-        ends, lengths = structure.spanning_tree(self.problem)
-        return self._links(ends, dissimilarity=lengths)
+        return self._links(*structure.spanning_tree(self.problem))
 
     def similar_pairs(self, count: int = 10) -> pd.DataFrame:
         """The `count` most similar pairs in the data: `first`, `second` and `dissimilarity`."""
-        ends, lengths = structure.similar_pairs(self.problem, count)
-        return self._links(ends, dissimilarity=lengths)
+        return self._links(*structure.similar_pairs(self.problem, count))
 
     def clusters(self, k: int, linkage: str = "average") -> Ints:
         """Hierarchical clusters of the dissimilarities, not of the map.
@@ -425,9 +423,10 @@ class Solution:
         Returns
         -------
         ndarray of shape (n,)
-            Each object's cluster, numbered from 1 in the order of their first members.
+            Each object's cluster, numbered from 1 in the order of their first members. They differ
+            by construction, so `permanova` gives them no p.
         """
-        return self.measures.hierarchy(linkage).clusters(k).codes + 1
+        return found_in_data(self.measures.hierarchy(linkage).clusters(k).codes + 1)
 
     def shortcuts(self) -> pd.DataFrame:
         """Isomap's edges that seem to leap between folds. Fit again with these as `cut_edges`.
@@ -439,10 +438,9 @@ class Solution:
             they may be too many to stand out, ``attrs["notes"]`` says so.
         """
         ends, lengths, detours = shortcuts.shortcuts(self.problem)
-        found = self._links(ends, length=lengths, detour=detours)
         caveat = shortcuts.caveat(self.measures.residual_variance)
-        found.attrs["notes"] = (caveat,) if caveat else ()
-        return found
+        columns = by_end(self.problem.dataset.labels, ends) | {"length": lengths, "detour": detours}
+        return table(columns, notes=(caveat,) if caveat else ())
 
     def path(self, first: Any, second: Any) -> pd.DataFrame:
         """The objects on Isomap's shortest path between two labels, with the `length` so far."""
@@ -454,7 +452,12 @@ class Solution:
     # Variables on the map
 
     def vectors(
-        self, table: Any = None, permutations: int = 999, n_jobs: int | None = None
+        self,
+        table: Any = None,
+        permutations: int = 999,
+        n_jobs: int | None = None,
+        *,
+        blocks: Any = None,
     ) -> pd.DataFrame:
         """Variables regressed on the map: the arrows of a biplot, as from vegan's `envfit`.
 
@@ -466,6 +469,8 @@ class Solution:
             The number of shuffles behind `p`, up to 1,000,000.
         n_jobs : int, optional
             The number of threads; by default one for each core. It does not change the result.
+        blocks : variable, optional
+            Objects are shuffled only within these, such as subjects or sites.
 
         Returns
         -------
@@ -474,7 +479,7 @@ class Solution:
             direction, and its `r2` is the share of the map's variance between its groups. A
             column that made the map has no `p`.
         """
-        test = Vectors(self.problem, self.coordinates, table, permutations, n_jobs)
+        test = Vectors(self.problem, self.coordinates, table, permutations, n_jobs, blocks)
         if self.pinned or self.moved:
             test.notes.append("Points were placed by hand, so p does not test the data alone.")
         return Task(test.work).run().to_frame()
@@ -578,15 +583,18 @@ class Solution:
         by: Any = None,
         *,
         blocks: Any = None,
-        permutations: int = 999,
+        permutations: int | None = None,
         n_jobs: int | None = None,
     ) -> pd.DataFrame:
         """PERMANOVA of each pair of up to 100 groups, with Holm's correction.
 
         Parameters
         ----------
-        by, blocks, permutations, n_jobs
+        by, blocks, n_jobs
             As for `permanova`.
+        permutations : int, optional
+            For each pair. By default 999 for up to 7 groups, 9,999 for up to 22 and then 99,999,
+            so that the correction leaves a difference room to show.
 
         Returns
         -------
@@ -704,7 +712,7 @@ class Solution:
         hulls, ellipses : bool or variable
             Outline the groups of a variable, or with True those of the colours.
         ellipse_kind : {"data", "mean"}
-            Ellipses that hold 95% of each group, or 95% confidence regions for its mean.
+            95% ellipses of each group's objects, or of its mean from the standard errors.
         path_by, order_by : variable
             Join each subject's objects by arrows, in the order of a variable or else of the rows.
         clusters : int

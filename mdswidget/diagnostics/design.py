@@ -10,7 +10,7 @@ from mdswidget.arrays import Floats, Ints, pair_count
 from mdswidget.data import Dataset
 from mdswidget.data.variables import Variable
 from mdswidget.diagnostics.groups import Groups
-from mdswidget.diagnostics.permutation import Permutations, PermutationTest, Statistic
+from mdswidget.diagnostics.permutation import LEVEL, Permutations, PermutationTest, Statistic
 from mdswidget.diagnostics.sums_of_squares import (
     PairSquares,
     PointSquares,
@@ -32,7 +32,7 @@ _LEAST_OF_A_GROUP = 20
 def why_circular(variable: Variable, dataset: Dataset) -> str | None:
     """The reason that this variable cannot be tested against these data, if there is one."""
     if variable.from_map:
-        return f"{title_of(variable)} was selected on a map of these data"
+        return f"{title_of(variable)} was itself found in these data"
     if dataset.made_from(variable):
         return f"{title_of(variable)} is one of the columns that made the dissimilarities"
     return None
@@ -48,6 +48,32 @@ def steering_notes(dataset: Dataset) -> list[str]:
         "chosen with this variable in view, p is too small: test again without them."
     )
     return [note] * (dataset.feature_weights is not None)
+
+
+def permutations_text(count: int, complete: bool, blocked_by: Variable | None) -> str:
+    many = "all possible" if complete else f"{count:,}"
+    if blocked_by is None:
+        return f"{many} free permutations"
+    return f"{many} permutations within blocks of {title_of(blocked_by, quoted=False)}"
+
+
+def fixed_note(term: str) -> str:
+    return (
+        f"There is no p for {term}, because it is the same throughout each block, so permuting "
+        "within blocks cannot test it. Test it on one mean sample for each block."
+    )
+
+
+def too_few_note(what: str) -> str:
+    return (
+        f"There are too few objects for {what} to reach p = {LEVEL}, however large the difference."
+    )
+
+
+def is_fixed_by(blocks: Ints, values: Floats | Ints) -> bool:
+    """Whether no permutation within the blocks changes these values."""
+    _, firsts, block_of = np.unique(blocks, return_index=True, return_inverse=True)
+    return np.array_equal(values, values[firsts][block_of])
 
 
 def _stratified(rows: Ints, strata: Sequence[Ints], size: int) -> Ints:
@@ -84,6 +110,7 @@ class Design:
         given = [*variables, *filter(None, [self.blocked_by])]
         self.notes = list(dict.fromkeys(variable.note for variable in given if variable.note))
         self.notes += steering_notes(dataset)
+        self._counts: list[tuple[int, bool]] = []
         rows = self._with_values(given)
         # Sums over features are quicker than sums over pairs unless the table is wide.
         self._by_features = (
@@ -91,6 +118,7 @@ class Design:
             and isinstance(dataset.features, np.ndarray)
             and dataset.features.shape[1] < len(rows) / 30
         )
+        self._available = len(rows)
         if len(rows) > (size := self._sample_size(most)):
             rows = self._sample(rows, strata, size)
         self.rows = np.sort(rows)
@@ -197,36 +225,38 @@ class Design:
 
     def is_fixed_by_blocks(self, values: Floats | Ints, among: Ints | slice = slice(None)) -> bool:
         """Whether no permutation within the blocks changes these values of `rows[among]`."""
-        if self.blocks is None:
-            return False
-        _, firsts, block_of = np.unique(self.blocks[among], return_index=True, return_inverse=True)
-        return np.array_equal(values, values[firsts][block_of])
+        return self.blocks is not None and is_fixed_by(self.blocks[among], values)
 
     def is_testable(self, variables: Sequence[Variable], values: Floats | Ints, term: str) -> bool:
         """Whether a term with these values among `rows` has a valid p. If not, a note says why."""
         reasons = [why_circular(variable, self.problem.dataset) for variable in variables]
         found = [circular_note(reason) for reason in reasons if reason]
         if self.is_fixed_by_blocks(values):
-            found.append(
-                f"There is no p for {term}, because it is the same throughout each block, so "
-                "permuting within blocks cannot test it. Test it on one mean sample for each block."
-            )
+            found.append(fixed_note(term))
         self.notes += [note for note in found if note not in self.notes]
         return not found
 
     def test(self, statistic: Statistic, among: Ints | slice = slice(None)) -> PermutationTest:
         """A test of a statistic of `rows[among]`, ready to run."""
         blocks = None if self.blocks is None else self.blocks[among]
-        return PermutationTest(statistic, len(self.rows[among]), self.permutations, blocks)
+        made = PermutationTest(statistic, len(self.rows[among]), self.permutations, blocks)
+        self._counts.append((made.count, made.is_complete))
+        return made
 
     def attrs(self, test: str) -> dict[str, Any]:
         """What every result carries. `methods_text` is a sentence on the `test` that was done."""
-        count = self.permutations.count
-        how = f"{count:,} {'free ' * (self.blocked_by is None)}permutations"
-        if self.blocked_by is not None:
-            how += f" within blocks of {title_of(self.blocked_by, quoted=False)}"
+        counts, complete = zip(*self._counts, strict=True)
+        count = max(counts)
+        how = permutations_text(count, all(complete), self.blocked_by)
+        if any(complete) and not all(complete):
+            how += ", or all where there were fewer"
         steered = ", as steered by the feature weights" * bool(steering_notes(self.problem.dataset))
-        objects = f"{len(self.rows):,} objects{steered}"
+        objects = f"{len(self.rows):,} objects"
+        if len(self.rows) < self._available:
+            objects = f"a random sample of {len(self.rows):,} of {self._available:,} objects"
+        if lacking := len(mapped_rows(self.problem)) - self._available:
+            objects += f" (without {lacking:,} that had a missing value)"
+        objects += steered
         return {
             "permutations": count,
             "objects": len(self.rows),

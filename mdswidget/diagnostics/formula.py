@@ -161,7 +161,8 @@ def _parsed(formula: str, dataset: Dataset) -> list[list[Any]]:
 
     usable = [str(name) for name, each in dataset.variables.items() if not each.is_free_text]
     try:
-        parsed = Formula.from_spec(formula, context={"__formulaic_variables_available__": usable})
+        spec = formula.replace("as.factor(", "factor(")
+        parsed = Formula.from_spec(spec, context={"__formulaic_variables_available__": usable})
     except (FormulaicError, SyntaxError) as error:
         cause = str(error).splitlines()[0]
         raise InputError(f"The formula {formula!r} cannot be read. {cause}") from None

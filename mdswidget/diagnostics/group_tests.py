@@ -60,6 +60,8 @@ class GroupTests:
             return ""
         title = title_of(self.variable, quoted=False)
         share = f"{self.permanova['r2']:.0%} of the variation, p = {p:.3g}"
+        if self.permanova.attrs["too_few"]:
+            return f"These objects are too few to test {title} ({share})."
         if not has_groups(self.variable):
             trend = "There is a" if p <= LEVEL else "The test finds no"
             return f"{trend} linear trend with {title} ({share})."
@@ -68,6 +70,11 @@ class GroupTests:
             found = f"The test finds no difference between the groups of {title} ({share})."
         if self.dispersion is None or np.isnan(spread := self.dispersion["p"]):
             return found
+        if spread <= LEVEL < self.dispersion.attrs["p_size_adjusted"]:
+            return (
+                f"{found} Their spread seems to differ (p = {spread:.3g}), but that may come from "
+                "their unequal sizes."
+            )
         if spread > LEVEL:
             return f"{found} No difference in their spread was found (p = {spread:.3g})."
         if p > LEVEL:

@@ -1,7 +1,9 @@
 """Groups of objects, and their outlines on a map."""
 
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, Self
+from weakref import WeakValueDictionary
 
 import numpy as np
 
@@ -10,7 +12,7 @@ from mdswidget.data import Dataset
 from mdswidget.data.variables import Variable
 from mdswidget.diagnostics import outlines
 from mdswidget.diagnostics.tables import by_axis, table
-from mdswidget.diagnostics.variables import title_of
+from mdswidget.diagnostics.variables import is_name, title_of
 from mdswidget.errors import InputError, check_choice
 from mdswidget.geometry.pairs import power_of_two_above
 from mdswidget.io.variables import variable_of
@@ -20,6 +22,7 @@ if TYPE_CHECKING:
 
 FEW_VALUES = 10
 ELLIPSE_KINDS = ("data", "mean")
+_FOUND_IN_DATA: WeakValueDictionary[int, Ints] = WeakValueDictionary()
 
 
 def grouping_variable(by: Any, dataset: Dataset) -> Variable:
@@ -28,7 +31,16 @@ def grouping_variable(by: Any, dataset: Dataset) -> Variable:
         raise InputError(
             "The data have no groups. Give a variable's name, or a group for each object."
         )
-    return variable_of(by, dataset)
+    if isinstance(by, str) and re.search(r"[~+*:]", by) and not is_name(by, dataset):
+        raise InputError(f"There is no variable {by!r}. For a formula, use `permanova_terms`.")
+    variable = variable_of(by, dataset)
+    return replace(variable, from_map=True) if id(by) in _FOUND_IN_DATA else variable
+
+
+def found_in_data(groups: Ints) -> Ints:
+    """The same array, which tests will now know to be circular. Its values alone cannot tell."""
+    _FOUND_IN_DATA[id(groups)] = groups
+    return groups
 
 
 def _is_few_and_whole(variable: Variable) -> tuple[bool, bool]:

@@ -97,6 +97,7 @@ class Measures:
         return values
 
     @cached_property
+    @serial_blas()
     def spectrum(self) -> Floats:
         return spectrum(self.problem)
 

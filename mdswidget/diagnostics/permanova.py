@@ -9,16 +9,16 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from mdswidget.arrays import Floats, Ints
-from mdswidget.diagnostics.design import Design
+from mdswidget.arrays import Floats, Ints, pair_count
+from mdswidget.diagnostics.design import Design, too_few_note
 from mdswidget.diagnostics.formula import Term, terms_of
 from mdswidget.diagnostics.groups import FEW_VALUES, Groups, grouping_variable, has_groups
 from mdswidget.diagnostics.parallel import part
-from mdswidget.diagnostics.permutation import holm
+from mdswidget.diagnostics.permutation import LEVEL, MOST_PERMUTATIONS, holm
 from mdswidget.diagnostics.sums_of_squares import SumsOfSquares
 from mdswidget.diagnostics.tables import series, table
 from mdswidget.diagnostics.variables import standardised, title_of
-from mdswidget.errors import InputError, check_choice
+from mdswidget.errors import InputError, check_choice, counted, name_some
 from mdswidget.fitting import Problem
 from mdswidget.tasks import Update, Work
 
@@ -76,12 +76,13 @@ def permanova(
     test = design.test(statistic)
     if testable:
         yield from test.work()
-    r2 = test.observed[0]
+    r2, too_few = test.observed[0], bool(test.has_too_few_objects[0])
+    design.notes += [too_few_note("this test")] * too_few
     f = f_ratio(r2, df, 1 - r2, len(design.rows) - df - 1)
     what = "Differences by" if groups else "A linear trend with"
     done = f"{what} {title_of(variable, quoted=False)} {'were' if groups else 'was'} tested"
     figures = {"F": f, "r2": r2, "p": test.p[0], "df": df}
-    return series(figures, "PERMANOVA", **design.attrs(f"{done} by PERMANOVA"))
+    return series(figures, "PERMANOVA", **design.attrs(f"{done} by PERMANOVA"), too_few=too_few)
 
 
 def _new_directions(columns: Floats, known: Floats) -> Floats:
@@ -167,6 +168,8 @@ def permanova_terms(
     test = design.test(partial(model.f_ratios, squares))
     if any(testable):
         yield from test.work()
+    if len(weak := np.flatnonzero(test.has_too_few_objects & np.array(testable, bool))):
+        design.notes.append(too_few_note(name_some([model.terms[i].name for i in weak])))
     r2 = np.append(np.hstack(model.shares(squares, np.arange(squares.n)[None])), 1)
     with np.errstate(over="ignore"):
         sums = r2 * squares.total * squares.unit * squares.unit
@@ -182,15 +185,22 @@ def permanova_terms(
     return table(columns, names, "term", **design.attrs(done))
 
 
+def _enough_permutations(pairs: int) -> int:
+    """The least adjusted p is `pairs` over the permutations, which must be well under 0.05."""
+    return 999 if pairs <= 25 else 9_999 if pairs <= 250 else 99_999
+
+
 def permanova_pairs(
     problem: Problem,
     by: Any = None,
     blocks: Any = None,
-    permutations: int = 999,
+    permutations: int | None = None,
     n_jobs: int | None = None,
 ) -> Work[pd.DataFrame]:
     variable = grouping_variable(by, problem.dataset)
     groups = Groups.to_test(variable, problem.dataset)
+    if permutations is None:
+        permutations = _enough_permutations(pair_count(len(groups.names)))
     design = Design(problem, [variable], [groups.codes], blocks, permutations, n_jobs)
     groups = design.groups(groups, "PERMANOVA")
     if len(groups.names) > MOST_PAIRED_GROUPS:
@@ -199,7 +209,7 @@ def permanova_pairs(
         )
     testable = design.is_testable([variable], groups.codes, title_of(variable))
     ends = list(combinations(range(len(groups.names)), 2))
-    f, r2, p = np.full((3, len(ends)), np.nan)
+    (f, r2, p), weak = np.full((3, len(ends)), np.nan), 0
     for place, (first, second) in enumerate(ends):
         yield Update("Permuting", place / len(ends))
         among = np.flatnonzero((groups.codes == first) | (groups.codes == second))
@@ -210,14 +220,17 @@ def permanova_pairs(
             f[place] = f_ratio(r2[place], 1, 1 - r2[place], len(among) - 2)
             if testable and not design.is_fixed_by_blocks(codes, among):
                 p[place] = (yield from part(test.work(), place, len(ends))).p[0]
+                weak += int(test.has_too_few_objects[0])
+    if weak:
+        design.notes.append(too_few_note(counted(weak, "pair")))
     if testable and permutations and np.isnan(p).any():
         design.notes.append(
             "A pair has no p if its groups have one object each, are identical, or share no block."
         )
-    if (tested := np.count_nonzero(~np.isnan(p))) > 0.05 * (permutations + 1):
+    if (tested := np.count_nonzero(~np.isnan(p))) > LEVEL * (permutations + 1):
         design.notes.append(
             f"With {tested:,} pairs and {permutations:,} permutations no adjusted p can be below "
-            f"0.05. Use at least {200 * tested:,} permutations."
+            f"0.05. Use at least {min(100 * tested, MOST_PERMUTATIONS):,} permutations."
         )
     firsts, seconds = ([groups.names[code] for code in end] for end in zip(*ends, strict=True))
     columns = {"first": firsts, "second": seconds, "F": f, "r2": r2, "p": p, "p_adjusted": holm(p)}

@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 from joblib import Parallel, delayed, effective_n_jobs
 
-from mdswidget.arrays import Floats, Ints, pieces
+from mdswidget.arrays import Bools, Floats, Ints, pieces
 from mdswidget.compute import kernel, run_all
 from mdswidget.diagnostics.parallel import check_jobs
 from mdswidget.errors import whole_number
@@ -51,7 +51,10 @@ class Permutations:
 
 
 class PermutationTest:
-    """`p` is that of the permutations so far. With `blocks`, objects stay in their own."""
+    """`p` is that of the permutations so far. With `blocks`, objects stay in their own.
+
+    Where there are no more permutations than were asked for, it `is_complete`: each is tried once.
+    """
 
     def __init__(
         self,
@@ -65,20 +68,32 @@ class PermutationTest:
         self._members = np.argsort(blocks, kind="stable")
         self._firsts = np.searchsorted(blocks[self._members], blocks[self._members])
         self._size = int(np.clip(_ENTRIES_A_BATCH // n, 1, _A_BATCH))
+        self._choices = np.arange(n) + 1 - self._firsts
+        self.is_complete = bool(np.log(self._choices).sum() <= np.log(permutations.count + 1.5))
+        self.count = int(self._choices.prod()) - 1 if self.is_complete else permutations.count
         self.observed = statistic(np.arange(n)[None])[0]
-        self.tried, self._reached = 0, np.zeros(len(self.observed), int)
+        self.tried, self._counts = 0, np.zeros((2, len(self.observed)), int)
+
+    def _draws(self, batch: slice) -> Floats:
+        """They follow from the batch's place alone, so the workers have no say in them."""
+        if not self.is_complete:
+            random = np.random.default_rng([self._permutations.seed, batch.start])
+            return random.random((batch.stop - batch.start, len(self._members)))
+        # A permutation's number, in mixed radix. The last, which is not tried, moves nothing.
+        numbers, choices = np.arange(batch.start, batch.stop)[:, None], self._choices
+        return (numbers // (choices.cumprod() // choices) % choices + 0.5) / choices
 
     def _batch(self, batch: slice) -> Ints:
-        """Its random numbers follow from its place alone, so the workers have no say in them."""
-        random = np.random.default_rng([self._permutations.seed, batch.start])
-        uniform = random.random((batch.stop - batch.start, len(self._members)))
+        """How many of its permutations reach the observed values, and how many exceed them."""
+        uniform = self._draws(batch)
         orders = np.zeros(uniform.shape, np.int32)
         _shuffle(uniform, self._members, self._firsts, orders)
-        least = self.observed * (1 - _ROUNDING * np.sign(self.observed)) - 1e-12
-        return (self._statistic(orders) >= least).sum(axis=0)
+        values, slack = self._statistic(orders), _ROUNDING * np.sign(self.observed)
+        reached = values >= self.observed * (1 - slack) - 1e-12
+        return np.sum([reached, values > self.observed * (1 + slack) + 1e-12], axis=1)
 
     def work(self) -> Work[Self]:
-        total, n_jobs = self._permutations.count, self._permutations.n_jobs
+        total, n_jobs = self.count, self._permutations.n_jobs
         workers = effective_n_jobs(n_jobs)
         batches = pieces(total, self._size)[-(-self.tried // self._size) :]
         for wave in pieces(len(batches), _BATCHES_A_WAVE * workers):
@@ -88,13 +103,18 @@ class PermutationTest:
             else:
                 jobs = map(delayed(self._batch), batches[wave])
                 counts = Parallel(n_jobs, prefer="threads")(jobs)
-            self.tried, self._reached = batches[wave][-1].stop, self._reached + sum(counts)
+            self.tried, self._counts = batches[wave][-1].stop, self._counts + sum(counts)
         return self
 
     @property
     def p(self) -> Floats:
         unknown = np.isnan(self.observed) | (not self.tried)
-        return np.where(unknown, np.nan, (self._reached + 1) / (self.tried + 1))
+        return np.where(unknown, np.nan, (self._counts[0] + 1) / (self.tried + 1))
+
+    @property
+    def has_too_few_objects(self) -> Bools:
+        """Whether so many permutations give the observed value again that p cannot be small."""
+        return self._counts[0] - self._counts[1] > LEVEL * self.tried
 
 
 def holm(p: Floats) -> Floats:

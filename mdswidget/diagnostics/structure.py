@@ -97,7 +97,9 @@ class Hierarchy:
 
         pairs = self.problem.subset.filled
         require_memory(16 * pairs.count, f"Clustering {pairs.n:,} objects", "Fit with `landmarks`.")
-        return linkage(pairs.values / pairs.unit, self.linkage)[:, :2].astype(np.int64)
+        # SciPy makes a copy of its own, so another is made only where squares would overflow.
+        values = pairs.values if 1e-100 < pairs.unit < 1e100 else pairs.values / pairs.unit
+        return linkage(values, self.linkage)[:, :2].astype(np.int64)
 
     def work(self) -> Work[Self]:
         if self._complete:

@@ -111,7 +111,7 @@ def _by_hand(measures: Measures) -> Iterator[str]:
         yield "We moved points by hand after the fit."
 
 
-def _figures(measures: Measures) -> Iterator[str]:
+def _figures(measures: Measures, quick: bool) -> Iterator[str]:
     def stated(value: float, error: float | None) -> str:
         return f"{value:.4f}" if error is None else f"an estimated {value:.4f} ± {error:.4f}"
 
@@ -122,7 +122,8 @@ def _figures(measures: Measures) -> Iterator[str]:
         doubt = f", which is {measures.doubts[0].verdict} here" if measures.doubts else ""
         value = stated(measures.score.stress, measures.stress_error)
         yield f"The map has a stress (Kruskal's formula 1) of {value}{doubt}."
-    if (shares := measures.quick_variance_shares) is not None:
+    shares = measures.quick_variance_shares if quick else measures.variance_shares
+    if shares is not None:
         of = "variance" if measures.problem.by_components else "sum of the positive eigenvalues"
         yield f"Its axes hold {name_some([f'{share:.1%}' for share in shares])} of the {of}."
 
@@ -135,7 +136,8 @@ def _test(result: Any) -> str:
     return str(result.attrs["methods_text"])
 
 
-def methods_text(measures: Measures, tests: Sequence[Any] = ()) -> Text:
+def methods_text(measures: Measures, tests: Sequence[Any] = (), quick: bool = False) -> Text:
+    """With `quick`, it goes without shares of variance that would take long to find."""
     libraries = [
         f"{name} {import_module(name.lower()).__version__}" for name in ("NumPy", "SciPy", "numba")
     ]
@@ -143,7 +145,7 @@ def methods_text(measures: Measures, tests: Sequence[Any] = ()) -> Text:
         *_data(measures.problem.dataset),
         _fit(measures),
         *_by_hand(measures),
-        *_figures(measures),
+        *_figures(measures, quick),
         *dict.fromkeys(map(_test, tests)),
         f"We used mdswidget {VERSION} (Python {python_version()}, {', '.join(libraries)}).",
     ]
@@ -198,4 +200,4 @@ def summary(measures: Measures, notes: tuple[str, ...]) -> Text:
         title = f"{measures.name}, under the {problem.method.model} model"
     lines = [title, *(f"  {name:<19}{value}" for name, value in rows.items() if value)]
     lines += [f"Note: {note}" for note in notes]
-    return Text("\n".join([*lines, "", methods_text(measures)]))
+    return Text("\n".join([*lines, "", methods_text(measures, quick=True)]))

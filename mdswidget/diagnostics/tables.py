@@ -14,8 +14,11 @@ def table(
 ) -> pd.DataFrame:
     import pandas as pd
 
+    from mdswidget.diagnostics.noted import NotedFrame
+
+    kind = NotedFrame if attrs.get("notes") else pd.DataFrame
     labels = None if index is None else pd.Index(index, name=name, tupleize_cols=False)
-    frame = pd.DataFrame(dict(columns), labels, copy=True)
+    frame = kind(dict(columns), labels, copy=True)
     frame.attrs.update(attrs)
     return frame
 
@@ -23,7 +26,10 @@ def table(
 def series(figures: Mapping[str, Any], name: str, **attrs: Any) -> pd.Series:
     import pandas as pd
 
-    result = pd.Series(list(figures.values()), list(figures), float, name)
+    from mdswidget.diagnostics.noted import NotedSeries
+
+    kind = NotedSeries if attrs.get("notes") else pd.Series
+    result = kind(list(figures.values()), list(figures), float, name)
     result.attrs.update(attrs)
     return result
 

@@ -47,7 +47,7 @@ def title_of(variable: Variable, quoted: bool = True) -> str:
     return repr(variable.name) if quoted else str(variable.name)
 
 
-def _is_name(given: Any, dataset: Dataset) -> bool:
+def is_name(given: Any, dataset: Dataset) -> bool:
     features = dataset.source.all_names if isinstance(dataset.source, FeatureTable) else ()
     return isinstance(given, str) and (given in dataset.variables or given in features)
 
@@ -69,7 +69,7 @@ def variables_of(given: Any, dataset: Dataset) -> list[Variable]:
         values, names = _own_table(dataset, "variables")
         return list(map(Variable, names, dense(values).T, strict=True))
     listed = list(given) if isinstance(given, list | tuple) else [given]
-    if listed and all(isinstance(each, Variable) or _is_name(each, dataset) for each in listed):
+    if listed and all(isinstance(each, Variable) or is_name(each, dataset) for each in listed):
         return [variable_of(each, dataset) for each in listed]
     # Text that is neither a file nor a value for each object was meant for names.
     is_file = isinstance(given, str) and (Path(given).suffix or os.path.exists(given))

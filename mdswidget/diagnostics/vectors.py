@@ -7,7 +7,15 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 
 from mdswidget.arrays import Bools, Floats, Ints
-from mdswidget.diagnostics.design import circular_note, steering_notes, why_circular
+from mdswidget.data.variables import Variable
+from mdswidget.diagnostics.design import (
+    circular_note,
+    fixed_note,
+    is_fixed_by,
+    permutations_text,
+    steering_notes,
+    why_circular,
+)
 from mdswidget.diagnostics.permutation import Permutations, PermutationTest
 from mdswidget.diagnostics.tables import by_axis, table
 from mdswidget.diagnostics.trust import mapped_rows
@@ -21,6 +29,7 @@ from mdswidget.diagnostics.variables import (
 )
 from mdswidget.errors import InputError, name_some
 from mdswidget.fitting import Problem
+from mdswidget.io.variables import variable_of
 from mdswidget.tasks import Update, Work
 
 if TYPE_CHECKING:
@@ -28,7 +37,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, eq=False)
-class _Block:
+class _Batch:
     """Variables that are known for the same objects. r² = |axes[order] · contrast|², summed."""
 
     columns: list[int]
@@ -40,36 +49,37 @@ class _Block:
 
     def r2(self, orders: Ints) -> Floats:
         if not self.known.all():
-            # A shuffle of all the objects holds a shuffle of any few.
-            orders = orders[orders < len(self.axes[0])].reshape(len(orders), -1)
+            # A shuffle of all the objects holds a shuffle of any few, block by block.
+            places = np.cumsum(self.known) - 1
+            orders = places[orders[self.known[orders]]].reshape(len(orders), -1)
         shares = sum((axis.take(orders) @ self.contrasts) ** 2 for axis in self.axes)
         return np.sum(shares, axis=1, keepdims=True) if self.pooled else np.asarray(shares)
 
 
-def _numbers(columns: list[int], known: Bools, points: Floats, values: Floats) -> _Block:
+def _numbers(columns: list[int], known: Bools, points: Floats, values: Floats) -> _Batch:
     axes, sizes, _ = np.linalg.svd(centred_map(points), full_matrices=False)
     filled = axes * (sizes > 1e-10 * sizes[0])
-    return _Block(columns, known, np.ascontiguousarray(filled.T), standardised(values), False)
+    return _Batch(columns, known, np.ascontiguousarray(filled.T), standardised(values), False)
 
 
-def _levels(column: int, known: Bools, points: Floats, codes: Ints) -> _Block:
+def _levels(column: int, known: Bools, points: Floats, codes: Ints) -> _Batch:
     from scipy.sparse import csc_array
 
     members = (np.bincount(codes)[codes] ** -0.5, (np.arange(len(codes)), codes))
     axes = centred_map(points).T
     axes = np.ascontiguousarray(axes / (np.linalg.norm(axes) or 1))
-    return _Block([column], known, axes, csc_array(members), True)
+    return _Batch([column], known, axes, csc_array(members), True)
 
 
 @dataclass(frozen=True, eq=False)
 class _Shares:
-    blocks: list[_Block]
+    batches: list[_Batch]
     count: int
 
     def __call__(self, orders: Ints) -> Floats:
         r2 = np.full((len(orders), self.count), np.nan)
-        for block in self.blocks:
-            r2[:, block.columns] = np.minimum(block.r2(orders), 1)
+        for batch in self.batches:
+            r2[:, batch.columns] = np.minimum(batch.r2(orders), 1)
         return r2
 
 
@@ -87,6 +97,7 @@ class Vectors:
         variables: Any = None,
         permutations: int = 999,
         n_jobs: int | None = None,
+        blocks: Any = None,
     ) -> None:
         self._dataset, rows = problem.dataset, np.sort(mapped_rows(problem))
         self._variables = variables_of(variables, problem.dataset)
@@ -95,25 +106,43 @@ class Vectors:
         self.arrows = np.full((len(self.names), coordinates.shape[1]), np.nan)
         self.notes = [*dict.fromkeys(each.note for each in self._variables if each.note)]
         self.notes += steering_notes(problem.dataset)
-        statistic = _Shares(self._blocks(rows, coordinates[rows]), len(self.names))
+        self._blocked_by, codes = None, None
+        self._fixed = np.zeros(len(self.names), bool)
+        if blocks is not None:
+            self._blocked_by = variable_of(blocks, problem.dataset, "the blocks")
+            rows, codes = self._by_block(rows, self._blocked_by)
+        statistic = _Shares(self._batches(rows, coordinates[rows]), len(self.names))
         shuffles = Permutations(permutations, n_jobs, problem.settings.random_state)
-        self._permutations, self._test = (
-            permutations,
-            PermutationTest(statistic, len(rows), shuffles),
-        )
+        self._permutations = permutations
+        self._test = PermutationTest(statistic, len(rows), shuffles, codes)
         self.r2 = self._test.observed
         self._testable = np.zeros(len(self.names), bool)
 
-    def _blocks(self, rows: Ints, points: Floats) -> list[_Block]:
+    def _by_block(self, rows: Ints, blocks: Variable) -> tuple[Ints, Ints]:
+        """The rows, block after block, and their blocks. Also finds what those make `_fixed`."""
+        if blocks.missing[rows].any():
+            lacking = [self._dataset.labels[row] for row in rows[blocks.missing[rows]]]
+            raise InputError(
+                f"Every object needs a block, and there is none for {name_some(lacking)}."
+            )
+        self.notes += [blocks.note] if blocks.note and blocks.note not in self.notes else []
+        rows = rows[np.argsort(blocks.values[rows], kind="stable")]
+        codes = np.unique(blocks.values[rows], return_inverse=True)[1]
+        for place, variable in enumerate(self._variables):
+            known = ~variable.missing[rows]
+            self._fixed[place] = is_fixed_by(codes[known], variable.values[rows[known]])
+        return rows, codes
+
+    def _batches(self, rows: Ints, points: Floats) -> list[_Batch]:
         """Also fills in the `arrows`."""
-        blocks, alike = [], defaultdict(list)
+        batches, alike = [], defaultdict(list)
         for place, variable in enumerate(self._variables):
             known = ~variable.missing[rows]
             values = variable.values[rows[known]]
             if not variable.is_numeric:
                 codes = np.unique(values, return_inverse=True)[1]
                 if 0 < codes.max(initial=0) < len(codes) - 1:
-                    blocks.append(_levels(place, known, points[known], codes))
+                    batches.append(_levels(place, known, points[known], codes))
             elif np.isinf(values).any():
                 raise InputError(
                     f"There is an infinite value in {title_of(variable)}. Make it NaN."
@@ -124,8 +153,8 @@ class Vectors:
             known, columns = np.frombuffer(pattern, bool), [place for place, _ in members]
             values = np.column_stack([values for _, values in members])
             self.arrows[columns] = directions(points[known], values)
-            blocks.append(_numbers(columns, known, points[known], values))
-        return blocks
+            batches.append(_numbers(columns, known, points[known], values))
+        return batches
 
     def work(self) -> Work[Self]:
         if not self._permutations:
@@ -140,22 +169,25 @@ class Vectors:
 
     @property
     def p(self) -> Floats:
-        return np.where(self._testable, self._test.p, np.nan)
+        return np.where(self._testable & ~self._fixed, self._test.p, np.nan)
 
     def to_frame(self) -> pd.DataFrame:
         notes, count = list(self.notes), self._permutations
         if count and not self._testable.all():
             names = name_some([self.names[place] for place in np.flatnonzero(~self._testable)])
             notes.append(circular_note(f"{names} helped to make the map, or came from it"))
+        if count and self._fixed.any():
+            notes.append(
+                fixed_note(name_some([self.names[i] for i in np.flatnonzero(self._fixed)]))
+            )
         columns = {**by_axis(self.arrows), "r2": self.r2, "p": self.p}
-        done = (
-            f"Variables were regressed on the map's axes, and tested with {count:,} permutations."
-        )
+        how = permutations_text(self._test.count, self._test.is_complete, self._blocked_by)
+        done = f"Variables were regressed on the map's axes, and tested with {how}."
         return table(
             columns,
             self.names,
             "variable",
-            permutations=count,
+            permutations=self._test.count,
             notes=tuple(notes),
             methods_text=done,
         )

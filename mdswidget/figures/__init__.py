@@ -7,7 +7,9 @@ from typing import Any
 import numpy as np
 from matplotlib import rc_context
 from matplotlib.axes import Axes
+from matplotlib.collections import PathCollection
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 from matplotlib.text import Text
 
 from mdswidget.diagnostics.measures import Measures
@@ -15,6 +17,8 @@ from mdswidget.errors import InputError, check_choice
 from mdswidget.figures import style
 from mdswidget.figures.configuration import Screen, draw_map
 from mdswidget.figures.dimensions import draw_scree, draw_spectrum
+from mdswidget.figures.legends import wrap_legends
+from mdswidget.figures.points import SIZE_SAMPLE
 from mdswidget.figures.requests import LAYER_OPTIONS
 from mdswidget.figures.shepard import draw_shepard
 from mdswidget.figures.text import has_fallback
@@ -30,6 +34,28 @@ _TITLES = 1.2
 _SAVING = {"pdf.fonttype": 42, "svg.fonttype": "none", "savefig.dpi": 300}
 
 
+def _resize(ax: Axes, old_text: float, area: float) -> None:
+    """`old_text` is the size that small text had, and `area` the factor for points."""
+    for text in ax.findobj(Text):
+        if np.isclose(text.get_fontsize(), [old_text, _TITLES * old_text]).any():
+            text.set_fontsize(float(text.get_fontsize()) * style.small_text(ax) / old_text)
+    for points in ax.findobj(PathCollection):
+        # An overlay's dots have an id, and a size of their own.
+        if not points.get_gid():
+            points.set_sizes(points.get_sizes() * area)
+    for line in ax.findobj(Line2D):
+        if line.get_label() == SIZE_SAMPLE:
+            line.set_markersize(line.get_markersize() * area**0.5)
+    wrap_legends(ax)
+
+
+class _MapAxes(Axes):
+    def apply_aspect(self, position: Any = None) -> None:
+        # Each pass of the layout widens the limits to suit its own shape, and none narrows them.
+        self.autoscale_view()
+        super().apply_aspect(position)
+
+
 class Sheet(Figure):
     """A figure that shows in a notebook without pyplot, and saves as journals ask."""
 
@@ -42,14 +68,12 @@ class Sheet(Figure):
             super().savefig(*args, **options)
 
     def set_size_inches(self, *args: Any, **options: Any) -> None:
-        """The small text changes to the size that it would have had in a figure of this width."""
-        before = [style.small_text(ax) for ax in self.axes]
+        """Text and points change to the sizes that they would have in a figure of this width."""
+        before = [(style.small_text(ax), style.point_scale(ax)) for ax in self.axes]
         super().set_size_inches(*args, **options)
-        for ax, old in zip(self.axes, before, strict=True):
-            if (factor := style.small_text(ax) / old) != 1:
-                for text in ax.findobj(Text):
-                    if np.isclose(text.get_fontsize(), [old, _TITLES * old]).any():
-                        text.set_fontsize(factor * float(text.get_fontsize()))
+        for ax, (text_size, scale) in zip(self.axes, before, strict=True):
+            if style.point_scale(ax) != scale:
+                _resize(ax, text_size, style.point_scale(ax) / scale)
 
     def _repr_png_(self) -> bytes:
         buffer = BytesIO()
@@ -83,7 +107,8 @@ def draw(
     for name in options:
         check_choice(f"{kind} option", name, known)
     if ax is None:
-        ax = Sheet(style.preferred("figure.figsize", size), layout="constrained").add_subplot()
+        sheet = Sheet(style.preferred("figure.figsize", size), layout="constrained")
+        ax = sheet.add_subplot(axes_class=_MapAxes if kind == "map" else Axes)
         tidy(ax)
     elif not isinstance(ax, Axes):
         raise InputError(f"ax must be one matplotlib Axes, not {type(ax).__name__}.")

@@ -23,6 +23,7 @@ from mdswidget.figures.text import as_typed
 from mdswidget.io.variables import variable_of
 from mdswidget.layers.drawing import Drawing
 from mdswidget.layers.encoding import Encoding, encode
+from mdswidget.layers.grouping import color_groups
 from mdswidget.layers.marks import DASHED, segments
 from mdswidget.layers.overlays import LAYERS
 from mdswidget.layers.shown import ShownMap
@@ -31,6 +32,8 @@ from mdswidget.layers.words import axis_titles
 # As in js/src/overlays/labels.ts.
 _MOST_NAMES, _MOST_ROW_NUMBERS, _MOST_URGENT = 90, 30, 12
 _MOST_LABELS, _MOST_IN_A_LEGEND = 500, 40
+# Among more points of some colour, shape or size, names that nobody asked for give way to those.
+_MOST_WITH_FORCED_NAMES = 30
 # Nearly along the second feature, which is the axis of a Swiss roll.
 _OBLIQUE = np.array([[0.98, 0.04], [-0.2, 0.19], [0.0, 0.98]])
 
@@ -78,6 +81,15 @@ def _labelled(labels: Any, shown: ShownMap, measures: Measures, on_screen: bool)
     return rows
 
 
+def _most_in_a_legend(ax: Axes) -> int:
+    return _MOST_IN_A_LEGEND // (2 if style.is_narrow(ax) else 1)
+
+
+def _has_color_legend(ax: Axes, shown: ShownMap) -> bool:
+    groups = color_groups(shown.problem.dataset, shown.color)
+    return groups is not None and len(groups.levels or ()) <= _most_in_a_legend(ax)
+
+
 def draw_map(
     ax: Axes,
     measures: Measures,
@@ -122,6 +134,8 @@ def draw_map(
             for name, layer in LAYERS.items()
             if layer.wanted
         }
+    if screen is None and legend and _has_color_legend(ax, shown):
+        on["class_labels"] = None
     if measures.oblique_axes is not None:
         on["promax"] = {}
     requests = layer_requests(layers, measures, on)
@@ -138,7 +152,9 @@ def draw_map(
     shape, size = (None if given is False else given for given in (shape, size))
     encoding = encode(dataset, shown.color, shape, size, shown.palette)
     named = _labelled(labels, shown, measures, screen is not None)
-    _render(ax, shown, encoding, drawings, named, legend)
+    encoded = any(vars(encoding).values())
+    optional = labels is None and encoded and len(named) > _MOST_WITH_FORCED_NAMES
+    _render(ax, shown, encoding, drawings, named, optional, legend)
     _name_axes(ax, measures, shown.plane)
     make_room(ax)
 
@@ -149,6 +165,7 @@ def _render(
     encoding: Encoding,
     drawings: dict[str, Drawing],
     named: Ints,
+    optional_names: bool,
     legend: bool,
 ) -> None:
     dataset, coordinates, plane = shown.problem.dataset, shown.coordinates, shown.plane
@@ -182,7 +199,8 @@ def _render(
             if mark.kind == "dots" and mark.texts and mark.points is not None:
                 unnamed &= ~np.isin(named, mark.points)
     rows = named[unnamed]
-    labels.add([dataset.labels[row] for row in rows], points[rows], color=style.color_on(ax, "ink"))
+    names = [dataset.labels[row] for row in rows]
+    labels.add(names, points[rows], optional=optional_names, color=style.color_on(ax, "ink"))
     for mark, vertices in later:
         label_mark(labels, mark, vertices)
     for name, drawing in drawings.items():
@@ -191,7 +209,7 @@ def _render(
 
     texts = list[Any](labels.texts)
     if legend:
-        most = _MOST_IN_A_LEGEND // (2 if style.is_narrow(ax) else 1)
+        most = _most_in_a_legend(ax)
         legends = point_legends(ax, encoding, dataset.n, most) + _keys(ax, drawings, len(left_out))
         ramp = encoding.colors if encoding.colors and encoding.colors.limits else None
         narrow = style.is_narrow(ax)

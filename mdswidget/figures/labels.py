@@ -38,6 +38,7 @@ class _Label(NamedTuple):
     text: Annotation
     away: Floats
     centred: bool
+    optional: bool
 
 
 class Labels(LineCollection):
@@ -70,9 +71,13 @@ class Labels(LineCollection):
         positions: Floats,
         away: Floats | None = None,
         centred: bool = False,
+        optional: bool = False,
         **look: Any,
     ) -> None:
-        """Earlier labels have first choice. Each prefers its side `away`, or to lie `centred`."""
+        """Earlier labels have first choice. Each prefers its side `away`, or to lie `centred`.
+
+        An `optional` one is shown only right beside its anchor, and where it covers no point.
+        """
         look = {"fontsize": style.small_text(self.ax), "ha": "center", "va": "center", **look}
         sides = 0 * positions if away is None else away
         for name, position, side in zip(names, positions, sides, strict=True):
@@ -80,7 +85,7 @@ class Labels(LineCollection):
                 str(name), position, (0, 0), textcoords="offset points", zorder=5, **look
             )
             text.set_in_layout(False)
-            self._labels.append(_Label(text, side / (lengths(side) or 1), centred))
+            self._labels.append(_Label(text, side / (lengths(side) or 1), centred, optional))
 
     def draw(self, renderer: Any) -> None:
         if self._labels:
@@ -100,7 +105,7 @@ class Labels(LineCollection):
         units = sides / np.maximum(np.linalg.norm(sides, axis=1, keepdims=True), 1)
         steps = units * np.append(0, np.repeat(_GAPS, len(_SIDES)))[:, None] * pixels
         taken, leaders = np.empty((0, 4)), []
-        for text, away, centred in self._labels:
+        for text, away, centred, optional in self._labels:
             text.set_visible(True)
             anchor = to_screen(text.xy)
             half = np.divide(text.get_window_extent(renderer).size, 2) + 0.5 * pixels
@@ -109,12 +114,18 @@ class Labels(LineCollection):
             free = (boxes[:, :2] >= frame[:2]).all(1) & (boxes[:, 2:] <= frame[2:]).all(1)
             free &= _overlaps(boxes, taken) == 0
             free[0] &= centred
+            rings = 1 if optional else 2 if centred else len(_GAPS)
+            free[1 + rings * len(_SIDES) :] = False
             midway = np.tile(anchor + steps / 2, 2)
             costs = np.arange(len(boxes)) - _OUTWARD * (units @ away)
             costs += _COVERING_A_POINT * _overlaps(midway, taken)
             if not centred or len(spots) <= _FEW_POINTS:
                 reach = np.append(boxes[:, :2].min(axis=0), boxes[:, 2:].max(axis=0))
                 covered = _overlaps(boxes, spots[_overlaps(spots, reach[None]) > 0])
+                if optional:
+                    # The corners of a box may reach that of its own point.
+                    own = (np.abs(spots[:, :2] + spots[:, 2:] - 2 * anchor) < 1e-6).all(axis=1)
+                    free &= covered == _overlaps(boxes, spots[own])
                 costs += (
                     _COVERING_A_POINT * np.minimum(covered, _MOST_COUNTED) / (1 + 5 * away.any())
                 )

@@ -1,5 +1,6 @@
 """Legends, one for each grouping, beside the axes or below them."""
 
+import re
 from collections.abc import Sequence
 from textwrap import fill
 from typing import Any
@@ -12,6 +13,7 @@ from matplotlib.transforms import Bbox
 from mdswidget.arrays import Floats
 from mdswidget.cached import Cached
 from mdswidget.figures import style
+from mdswidget.figures.text import printable
 
 type Entries = Sequence[tuple[str, Any]]
 """Each a text and its handle."""
@@ -79,8 +81,31 @@ class _Group:
         return offset + ax.bbox.max
 
 
+def _wrapped(name: str, width: int, longest_word: int | None = None) -> str:
+    """A word beyond `longest_word` letters loses its middle."""
+    if len(name) <= width:
+        return name
+    if longest_word:
+        half = longest_word // 2
+        name = re.sub(rf"(\S{{{half - 1}}})\S{{2,}}(\S{{{half}}})", r"\1…\2", name)
+    return fill(name, width, break_long_words=False)
+
+
 class _Member(Legend):
     group: _Group
+    typed_title: str
+    names: list[str]
+
+    def wrap(self) -> None:
+        """Fit the texts to the width of the figure. Names that differ stay different."""
+        narrow = style.is_narrow(self.group.ax)
+        width = 15 if narrow and len(self.group.legends) > 1 else 24
+        names = [_wrapped(name, width, 22 if narrow else 44) for name in self.names]
+        if len(set(names)) < len(set(self.names)):
+            names = [_wrapped(name, width) for name in self.names]
+        for text, name in zip(self.get_texts(), names, strict=True):
+            text.set_text(name)
+        self.get_title().set_text(_wrapped(self.typed_title, width + 5))
 
     def get_bbox_to_anchor(self) -> Any:
         # A place that the user gave comes first.
@@ -92,7 +117,6 @@ class _Member(Legend):
 def add_legends(ax: Axes, legends: Sequence[tuple[str, Entries]], below: bool) -> list[Legend]:
     """Each has a title and entries. With `below` they keep off the right side."""
     size = style.preferred("legend.fontsize", style.small_text(ax))
-    width = 15 if len(legends) > 1 else 24
     group = _Group(ax, below)
     for title, entries in legends:
         dots_only = all(handle.get_linestyle() == "None" for _, handle in entries)
@@ -101,7 +125,7 @@ def add_legends(ax: Axes, legends: Sequence[tuple[str, Entries]], below: bool) -
             [handle for _, handle in entries],
             # Named afterwards, since matplotlib drops an entry that begins with an underscore.
             [""] * len(entries),
-            title=fill(title, width + 5, break_long_words=False),
+            title=title,
             loc="upper left",
             ncols=-(-len(entries) // _MOST_ROWS),
             fontsize=size,
@@ -113,31 +137,45 @@ def add_legends(ax: Axes, legends: Sequence[tuple[str, Entries]], below: bool) -
             frameon=style.preferred("legend.frameon", False),
             handlelength=style.preferred("legend.handlelength", 0.8 if dots_only else 1.7),
             handletextpad=style.preferred("legend.handletextpad", 0.4),
-            labelspacing=style.preferred("legend.labelspacing", 0.25),
+            labelspacing=style.preferred("legend.labelspacing", 0.25 if dots_only else 0.45),
             columnspacing=style.preferred("legend.columnspacing", 0.6),
             borderaxespad=0.2,
         )
-        for text, (name, _) in zip(legend.get_texts(), entries, strict=True):
-            text.set_text(name if len(name) <= width else fill(name, width, break_long_words=False))
-        legend.group = group
+        legend.group, legend.typed_title = group, printable(title)
+        legend.names = [printable(name) for name, _ in entries]
         if not group.legends and ax.get_legend() is None:
             ax.legend_, legend._remove_method = legend, ax._remove_legend  # type: ignore[attr-defined]
         else:
             ax.add_artist(legend).set_clip_on(False)
         group.legends.append(legend)
+    wrap_legends(ax)
     return group.legends
 
 
+def wrap_legends(ax: Axes) -> None:
+    for legend in ax.findobj(_Member):
+        legend.wrap()
+
+
 def make_room(ax: Axes) -> None:
-    """Unless a layout engine will, widen the figure's margins until the legends are on the page."""
+    """Unless a layout engine will, shrink the axes until their legends cover no other axes.
+
+    They also stay on the page.
+    """
     figure: Any = ax.figure
-    managed = figure.figure.get_layout_engine() is not None or ax.get_subplotspec() is None
-    for _ in range(0 if managed or not ax.findobj(_Member) else 2):
-        taken, page = ax.get_tightbbox() or ax.bbox, figure.bbox.padded(-4)
-        over = np.maximum([page.min - taken.min, taken.max - page.max], 0)
+    spec, legends = ax.get_subplotspec(), ax.findobj(_Member)
+    if figure.figure.get_layout_engine() is not None or spec is None or not legends:
+        return
+    room, cell = figure.bbox.padded(-4).frozen(), spec.get_topmost_subplotspec()
+    if not cell.is_last_col():
+        room.x1 = cell.get_position(figure).transformed(figure.transSubfigure).x1
+    if not cell.is_last_row():
+        room.y0 = (ax.xaxis.get_tightbbox() or ax.bbox).y0
+    for _ in range(2):
+        taken = ax.get_tightbbox() or ax.bbox
+        over = np.maximum([room.min - taken.min, taken.max - room.max], 0)
         if over.any() and (over.sum(axis=0) < np.multiply(0.7, ax.bbox.size)).all():
-            (left, bottom), (right, top) = over / figure.bbox.size
-            now = figure.subplotpars
-            figure.subplots_adjust(
-                now.left + left, now.bottom + bottom, now.right - right, now.top - top
-            )
+            corners = ax.get_position().get_points() + over * [[1], [-1]] / figure.bbox.size
+            ax.set_position(Bbox(corners))
+            # `set_position` takes the axes out of any later `tight_layout`.
+            ax.set_in_layout(True)

@@ -26,12 +26,14 @@ MARKERS = (
     ("*", 1.5),
 )
 """For each of `SYMBOLS`: matplotlib's marker, and the width that gives it a circle's weight."""
+SIZE_SAMPLE = "_size"
+"""The label of the markers in a legend of sizes, which must stay as large as the points."""
 _MISSING = "#bbbbbb"
 
 
 def point_area(n: int, ax: Axes) -> float:
     """In points squared, and smaller in a crowd."""
-    area = np.clip(350 / np.sqrt(n), 1, 28) * (0.6 if style.is_narrow(ax) else 1)
+    area = np.clip(350 / np.sqrt(n), 1, 28) * style.point_scale(ax)
     return float(area * (rcParams["lines.markersize"] / 6) ** 2)
 
 
@@ -107,6 +109,8 @@ def point_legends(ax: Axes, encoding: Encoding, n: int, most: int) -> list[tuple
         legends.append(
             (colors.name, entries + [("Missing", marker(_MISSING))] * bool(colors.codes.min() < 0))
         )
+    elif colors and colors.limits and colors.codes.min() < 0:
+        legends.append((colors.name, [("Missing", marker(_MISSING))]))
     if shapes and shapes.categories and not merged:
         pairs = zip(shapes.categories, shapes.symbols, strict=True)
         entries = [(name, marker(grey, symbol)) for name, symbol in pairs]
@@ -118,9 +122,10 @@ def point_legends(ax: Axes, encoding: Encoding, n: int, most: int) -> list[tuple
         )
     if sizes and sizes.key:
         usual = point_area(n, ax) ** 0.5
-        legends.append(
-            (sizes.name, [(text, marker(grey, 0, usual * radius)) for text, radius in sizes.key])
-        )
+        entries = [(text, marker(grey, 0, usual * radius)) for text, radius in sizes.key]
+        for _, sample in entries:
+            sample.set_label(SIZE_SAMPLE)
+        legends.append((sizes.name, entries))
     return legends
 
 

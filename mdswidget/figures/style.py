@@ -53,6 +53,11 @@ def is_narrow(ax: Axes) -> bool:
     return bool(room_of(ax)[0] < _NARROW_INCHES * ax.figure.dpi)
 
 
+def point_scale(ax: Axes) -> float:
+    """The factor for the areas of points."""
+    return 0.6 if is_narrow(ax) else 1.0
+
+
 def small_text(ax: Axes) -> float:
     """The size, in points, of labels and legends."""
     size = rcParams["font.size"]

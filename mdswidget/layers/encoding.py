@@ -116,6 +116,18 @@ def shapes_of(variable: Variable) -> Shapes:
     return Shapes(title_of(groups), groups.values, groups.levels or ())
 
 
+def _round_values(low: float, high: float) -> Floats:
+    """Three or four in this range, evenly spaced; or its one value."""
+    if high == low:
+        return np.array([low])
+    for step in 10.0 ** np.floor(np.log10(high - low)) * np.array([5, 2, 1, 0.5, 0.2]):
+        multiples = np.arange(np.ceil(low / step - 1e-9), np.floor(high / step + 1e-9) + 1)
+        if len(multiples) >= 3:
+            break
+    # Adding zero turns -0 into 0.
+    return multiples[:: 1 + (len(multiples) > 4)] * step + 0.0
+
+
 def sizes_of(variable: Variable) -> Sizes:
     """Area grows evenly from the least value to the greatest. A missing one is the smallest."""
     if not variable.is_numeric and not variable.ordered:
@@ -127,17 +139,18 @@ def sizes_of(variable: Variable) -> Sizes:
     low, high = (known.min(), known.max()) if len(known) else (0.0, 0.0)
 
     def radii(of: Floats) -> Floats:
-        shares = (of - low) / (high - low) if high > low else 0 * of + 0.15
+        shares = np.clip((of - low) / (high - low), 0, 1) if high > low else 0 * of + 0.15
         areas = _LEAST_RADIUS**2 + shares * (_MOST_RADIUS**2 - _LEAST_RADIUS**2)
         return np.where(np.isfinite(of), np.sqrt(areas), _LEAST_RADIUS / 2)
 
     if variable.levels is None:
-        shown = np.unique(np.linspace(low, high, 3))
-        texts = [f"{value:,.4g}" for value in shown]
+        shown = _round_values(float(low), float(high))
+        texts = [f"{value:,.10g}" for value in shown]
     else:
         shown = np.unique(np.linspace(low, high, 5).round())
         texts = [variable.levels[int(code)] for code in shown if len(known)]
     key = list(zip(texts, radii(shown).tolist(), strict=False))
+    key += [("Missing", _LEAST_RADIUS / 2)] * (len(known) < len(values))
     return Sizes(title_of(variable), radii(values), key)
 
 

@@ -83,6 +83,7 @@ def outlined(
     palette: Palette,
     what: str,
     caption: str,
+    over: bool = False,
 ) -> Drawing:
     """Outlines in the colours of their points; or, of a second grouping, told apart by dashes."""
     levels = variable.levels or ()
@@ -92,7 +93,8 @@ def outlined(
     if colored is not None and np.array_equal(colored.values, variable.values):
         colors = category_colors(colored.levels or (), palette)
         marks = [
-            draw([outline], color=colors[code], weight=1.5, framed=True) for code, outline in pairs
+            draw([outline], color=colors[code], weight=1.5, framed=True, over=over)
+            for code, outline in pairs
         ]
         return Drawing(caption, marks, [(what, draw([], color="muted"))])
     keyed = len(levels) <= len(DASHES)
@@ -101,7 +103,7 @@ def outlined(
     for code, outline in pairs:
         # Beside coloured points, a colour would seem to be one of theirs.
         look: Style = {"color": "ink", "opacity": 0.75} if colored else {"color": colors[code]}
-        look |= {"dash": DASHES[code % len(DASHES)], "weight": 1.25, "framed": True}
+        look |= {"dash": DASHES[code % len(DASHES)], "weight": 1.25, "framed": True, "over": over}
         if not keyed:
             look["texts"] = [levels[code]]
         marks.append((rings if colored else draw)([outline], **look))

@@ -59,7 +59,7 @@ def test_each_grouping_has_its_own_legend(dune):
     assert found == {
         "Management": ["BF", "HF", "NM", "SF"],
         "Use": ["Hayfield", "Haypastu", "Pasture"],
-        "A1": ["2.8", "7.15", "11.5"],
+        "A1": ["4", "6", "8", "10"],
         "Convex hulls: Manure": ["0", "1", "2", "3", "4"],
         "": ["95% ellipses of the mean"],
     }

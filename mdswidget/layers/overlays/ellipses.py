@@ -17,7 +17,10 @@ from mdswidget.layers.settings import Choice
 _KINDS = {"data": "Of the data", "mean": "Of the mean"}
 _CAPTIONS = {
     "data": f"Each ellipse would hold {COVERAGE:.0%} of its group, were the group normal.",
-    "mean": f"Each ellipse is a {COVERAGE:.0%} confidence region for the mean of its group.",
+    "mean": (
+        f"Each ellipse is a {COVERAGE:.0%} region for the mean of its group, from its standard "
+        "errors. It is too tight for a group of under about 20."
+    ),
 }
 _SETTINGS = {"by": grouping.BY, "kind": Choice("Ellipse", lambda dataset: _KINDS)}
 _FEWEST = 3
@@ -53,4 +56,6 @@ def ellipses(
         palette,
         f"{COVERAGE:.0%} ellipses of the {kind}",
         caption,
+        # These are small, and lie where the points are thickest.
+        over=kind == "mean",
     )
