@@ -44,13 +44,14 @@ _TAXON = r"(\w+ )?(otus?|asvs?|zotus?|taxon|taxa|taxonomy|clade|lineage|feature)
 # What R, pandas and Polars call a column of row names.
 names_nothing = _is("|unnamed 0")
 names_rows = _is(
-    rf"|unnamed 0|(.* )?(id|name)s?|id .*|labels?|index|row ?names?|no|(.* )?nr|({_UNIT})({_NUMBER})?"
-    rf"|({_OTHER_UNIT}){_NUMBER}|u?subjid"
+    rf"|unnamed 0|(.* )?(id|name)s?|id .*|labels?|index|row ?names?|no|(.* )?nr"
+    rf"|({_UNIT})({_NUMBER})?|({_OTHER_UNIT}){_NUMBER}|u?subjid"
 )
 names_ids = _is(r"(.* )?id")
 names_prose = _is(r"(.* )?(text|sentence|description|comment|review|abstract|remark|note)s?")
 names_units = _is(
-    rf"{_OTHER_UNIT}|(.* )?(code|zip|(post|bar)code|fips|key)|number|num|nummer|n[uú]m[eé]ro|idx|[up]id"
+    rf"{_OTHER_UNIT}|(.* )?(code|zip|(post|bar)code|fips|key)"
+    r"|number|num|nummer|n[uú]m[eé]ro|idx|[up]id"
 )
 # NO is a gas, and the others may be counts or scores.
 may_name_amounts = _is(r"no|number|num|index|key|run|obs")

@@ -73,10 +73,10 @@ def _ask_if_covariances(diagonal: Floats, square: NDArray[Any]) -> None:
     roots = np.sqrt(diagonal[:200])
     if not (np.abs(square[:200, :200]) > (1 + ROUNDING) * np.outer(roots, roots)).any():
         raise InputError(
-            f"The diagonal runs from {diagonal.min():g} to {diagonal.max():g}, as in covariances or "
-            "counts of co-occurrence, so the values mix likeness with size. To map likeness, pass "
-            "frame / numpy.sqrt(numpy.outer(numpy.diag(frame), numpy.diag(frame))); to subtract "
-            "them from their maximum as they are, pass kind='similarities'."
+            f"The diagonal runs from {diagonal.min():g} to {diagonal.max():g}, as in covariances "
+            "or counts of co-occurrence, so the values mix likeness with size. To map likeness, "
+            "pass frame / numpy.sqrt(numpy.outer(numpy.diag(frame), numpy.diag(frame))); to "
+            "subtract them from their maximum as they are, pass kind='similarities'."
         )
 
 

@@ -117,7 +117,8 @@ def _repeats_the_labels(region: Region, row: int) -> bool:
     names = [cell for cell in cells if cell]
     numbers = np.flatnonzero(grid.kinds[row] == NUMBER)
     counts_up = len(numbers) > 1 and (np.abs(np.diff(grid.numbers[row, numbers])) == 1).all()
-    for column in range(region.left, min(region.left + 1 + 2 * region.numeric.any(), len(cells))):
+    reach = 3 if region.numeric.any() else 1
+    for column in range(region.left, min(region.left + reach, len(cells))):
         worded = grid.kinds[below, column] == TEXT
         # Matching is slow on a large matrix, and numbers match words only as in 1 and "1. Calm".
         unlike = worded.mean() > 0.9 and len(numbers) > 0.9 * len(filled) and not counts_up

@@ -166,10 +166,9 @@ def _value_column(grid: Grid, layout: Layout, ends: tuple[int, ...], others: lis
 
     def likeness(column: int) -> tuple[bool, bool]:
         """A judge's number, unlike a value, comes in long runs."""
-        changes = np.count_nonzero(np.diff(grid.values(column, layout.rows)))
-        return headings.speaks_of_distances(str(layout.name(column))), changes * 3 > len(
-            layout.rows
-        )
+        changes = int(np.count_nonzero(np.diff(grid.values(column, layout.rows))))
+        is_named = headings.speaks_of_distances(str(layout.name(column)))
+        return is_named, changes * 3 > len(layout.rows)
 
     likely = layout.name(max(others, key=likeness))
     raise InputError(
