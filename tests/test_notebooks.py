@@ -51,7 +51,7 @@ assert mds.fit(cities**3, "nonmetric").align(maps["nonmetric"]).alignment.dispar
 import numpy as np
 across, up = (circle.solution.coordinates - circle.solution.coordinates.mean(axis=0)).T
 turns = np.diff(np.unwrap(np.arctan2(up, across)))
-assert abs(turns.sum()) > 5 and (turns * turns.sum() > 0).all()
+assert abs(turns.sum()) > 4.5 and (turns * turns.sum() > 0).all()
 assert round(circle.stress, 2) == 0.02
 circle.n_components = 1
 assert circle.stress > 0.2

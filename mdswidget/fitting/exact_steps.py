@@ -17,7 +17,7 @@ from mdswidget.geometry.sorting import sorted_by
 
 # A long run of ties is counted into cells of distance instead of sorted. Only the cell at each end
 # of its riser is then in doubt, which moves raw stress by under 1e-11 of the map's Σd².
-_LEAST_CELLS, _MOST_CELLS = 8_192, 65_536
+_CELLS = 65_536
 # A near-perfect fit has a step for every pair. Beyond this many, neighbours are kept in bundles.
 _MOST_STEPS, _BUNDLE = 5_000_000, 64
 
@@ -91,10 +91,9 @@ def _tally(distances: Floats, weights: Floats, width: float, moments: Floats) ->
 
 def _tally_ties(pairs: WeightedPairs, points: Floats, chunk: slice, primary: bool) -> Blocks:
     ends, look_up = pairs.ranking.ends[chunk], pairs.ranking.look_up
-    cells = min(_MOST_CELLS, max(_LEAST_CELLS, len(ends) // 16))
-    width = float(np.linalg.norm(np.ptp(points, axis=1))) / (cells - 2) or 1.0
-    moments = np.zeros((cells, 3))
-    for part in pieces(len(ends), _MOST_CELLS):
+    width = float(np.linalg.norm(np.ptp(points, axis=1))) / (_CELLS - 2) or 1.0
+    moments = np.zeros((_CELLS, 3))
+    for part in pieces(len(ends), _CELLS):
         w = np.empty(0) if pairs.weights is None else look_up(pairs.weights, ends[part])
         _tally(listed_distances(points, ends[part]), w, width, moments)
     filled = np.flatnonzero(moments[:, 0])

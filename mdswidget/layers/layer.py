@@ -147,7 +147,8 @@ class LiveLayer:
         self._results = 0
         self._cache = Cached[Any]()
         self._besides_positions: object = None
-        self._due = 0.0
+        self._due = self._last_cost = 0.0
+        self._is_behind = False
 
     def _map_of(self, shown: ShownMap) -> object:
         """A study of one map says nothing about a map that has replaced it."""
@@ -188,7 +189,7 @@ class LiveLayer:
         return self._blank.get(self._drawing.value, blank)
 
     def drawing(self, shown: ShownMap, settings: Settings) -> Drawing:
-        layer = self.layer
+        layer, self._is_behind = self.layer, False
         if layer.study and shown.settled:
             self.task(shown, settings)
         found = self._found if same(self._found_on, self._map_of(shown)) else None
@@ -197,9 +198,11 @@ class LiveLayer:
             return self._waiting()
         inputs = (*given.values(), self._results)
         if self._drawing.value is not None:
+            if self._drawing.holds_for(inputs):
+                return self._drawing.value
             moved_only = same(self._besides_positions, _besides_positions(given, shown))
-            early = moved_only and not shown.settled and perf_counter() < self._due
-            if early or self._drawing.holds_for(inputs):
+            if moved_only and not shown.settled and perf_counter() < self._due:
+                self._is_behind = True
                 return self._drawing.value
         began, self._besides_positions = perf_counter(), _besides_positions(given, shown)
         try:
@@ -209,7 +212,13 @@ class LiveLayer:
             self._drawing.get(inputs, lambda: layer.stamped(Drawing(layer.hint)))
             raise
         finally:
-            self._due = began + (perf_counter() - began) / _DUTY
+            # One slow drawing, such as the one that compiles a kernel, says nothing of the next.
+            cost = perf_counter() - began
+            self._due, self._last_cost = began + min(cost, self._last_cost) / _DUTY, cost
+
+    def refresh_due(self) -> float | None:
+        """Seconds until a drawing that lags behind the points is made again."""
+        return max(0.0, self._due - perf_counter()) if self._is_behind else None
 
 
 def _besides_positions(given: Mapping[str, Any], shown: ShownMap) -> object:

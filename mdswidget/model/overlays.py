@@ -226,6 +226,11 @@ class Overlays:
             self._drawings = {name: last[name] for name, _, _ in each if name in last}
         return self._drawings
 
+    def refresh_due(self) -> float | None:
+        """Seconds until one that lags behind the points will catch up."""
+        waits = (layer.refresh_due() for _, layer, _ in self._each())
+        return min((wait for wait in waits if wait is not None), default=None)
+
     def finished(self) -> dict[str, Drawing]:
         self.work(inf)
         return self.drawings()

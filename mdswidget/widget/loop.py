@@ -169,7 +169,7 @@ class FrameLoop:
         if live.working:
             showing = live.state.pending == "relax" and 0 < self._steps_shown < _SHOWN_STEPS
             return _STEP_SECONDS if showing else 0.0
-        waits = [self._builder.rest_due(), self._panels.refresh_due()]
+        waits = [self._builder.rest_due(), self._panels.refresh_due(), self._overlays.refresh_due()]
         if waits[0] is None and live.settled and (self._panels.busy or self._overlays.busy):
             waits.append(0.0)
         return min((wait for wait in waits if wait is not None), default=None)

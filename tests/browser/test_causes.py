@@ -50,7 +50,7 @@ def test_ellipses_arrive(cities):
 
 def test_leaving_out_a_point_and_some_pairs(lab, cities):
     switched_on(cities, "Leave out")
-    before, details = lab.value("w.stress"), cities.root.locator(".mds-details")
+    before, details = lab.value("w.stress"), cities.root.locator(".mds-conditions")
     expect(cities.button("Leave out selected")).to_be_disabled()
     cities.mouse.click(*cities.point("Athens"))
     cities.button("Leave out selected").click()

@@ -58,7 +58,8 @@ def test_without_its_kernel_the_controls_are_off_and_it_says_what_to_do(lab, cit
         expect(cities.root.locator(control).first).to_be_disabled()
     assert cities.root.locator(":scope > :not([inert])").count() == 1
     icons = """(root) => [root, ...root.querySelectorAll(".jupyter-widgets-disconnected")]
-        .filter((node) => getComputedStyle(node, "::before").display !== "none").length"""
+        .map((node) => getComputedStyle(node, "::before"))
+        .filter(({ content, display }) => content !== "none" && display !== "none").length"""
     assert cities.root.evaluate(icons) == 0
     cities.drag((x, y), (x + 50, y))
     expect(cities.tooltip(cities.map)).to_contain_text("run the cell again")

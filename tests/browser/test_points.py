@@ -94,7 +94,7 @@ def test_colour_shape_and_size_each_have_a_legend(lab):
     square = "np.array([[0, 0], [6, 0], [0, 4], [6, 4.5]]), 'pca', variables=about"
     view = lab.explore(f"{square}, color='dose', shape='site', size='mass'", about)
     words = view.root.locator(".mds-legend").inner_text().split()
-    assert " ".join(words) == "dose low high site bog fen mass 1 50.5 100"
+    assert " ".join(words) == "dose low high site bog fen mass 20 60 100"
     low, high = (view.count_pixels(view.map, rgb) for rgb in ((20, 125, 184), (232, 167, 20)))
     assert high > 5 * low > 0
     shaped = view.pixels(view.map)

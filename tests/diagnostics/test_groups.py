@@ -185,17 +185,30 @@ def test_false_positives_are_one_in_twenty():
     assert np.delete(rates, 6).min() >= 0.02
 
 
-def test_shuffles_are_uniform_within_blocks():
-    blocks, seen = np.array([1, 0, 1, 0, 1]), []
+def shuffles(blocks, count):
+    seen = []
 
     def record(orders):
         seen.append(orders)
         return np.zeros((len(orders), 1))
 
-    finish(PermutationTest(record, 5, Permutations(6000), blocks).work())
-    orders, counts = np.unique(np.vstack(seen[1:]), axis=0, return_counts=True)
+    finish(PermutationTest(record, len(blocks), Permutations(count), blocks).work())
+    return np.vstack(seen[1:])
+
+
+def test_shuffles_are_uniform_within_blocks():
+    blocks = np.array([1, 0, 1, 0, 1] + [2] * 8)
+    orders = shuffles(blocks, 6000)
     assert (blocks[orders] == blocks).all()
+    _, counts = np.unique(orders[:, :5], axis=0, return_counts=True)
     assert list(counts) == pytest.approx([500] * 12, rel=0.15)
+
+
+def test_where_shuffles_are_few_each_is_tried_once():
+    blocks = np.array([1, 0, 1, 0, 1])
+    orders = shuffles(blocks, 6000)
+    assert (blocks[orders] == blocks).all()
+    assert len(np.unique([*orders, np.arange(5)], axis=0)) == len(orders) + 1 == 12
 
 
 def test_holm_equals_r():

@@ -23,7 +23,7 @@ def test_categories_keep_their_own_order():
     assert found.colors.categories == tuple(levels)
     assert found.colors.codes[:4].tolist() == [2, 0, 1, -1]
     assert found.shapes.categories == ("1", "2", "10")
-    assert [text for text, _ in found.sizes.key] == levels
+    assert [text for text, _ in found.sizes.key] == [*levels, "Missing"]
     assert found.sizes.radii[:4].argsort().tolist() == [3, 1, 2, 0]
 
 

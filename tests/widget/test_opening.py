@@ -22,7 +22,8 @@ def test_a_solution_is_explored_as_it_stands(screen):
     w = screen(solution, color=WINE["alcohol"]).rest().w
     assert (w.method, w.scale, w.color, w.paused) == ("nonmetric", "standard", "alcohol", False)
     assert np.array_equal(w.solution.coordinates, solution.coordinates)
-    assert w.solution.summary() == solution.summary()
+    attached = "; 1 variable attached: alcohol"
+    assert str(w.solution.summary()).replace(attached, "") == str(solution.summary())
     w.shuffle()
     w.reset()
     assert w.solution.coordinates == pytest.approx(solution.coordinates)

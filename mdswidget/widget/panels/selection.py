@@ -28,7 +28,7 @@ class SelectionPanel(Panel[pd.DataFrame]):
     def build(self) -> None:
         self.heading, self.rows = Words(), Table()
         self.contrasts, self.words = Table(), Words()
-        self.name = Text(placeholder="A name for them")
+        self.name = Text(placeholder="A name for them", continuous_update=False)
         self.name.on_msg(self.handler(self._submitted))
         self.keep = self.button("Name", "Keep the selection as a variable of this name", self._keep)
         self._named: tuple[str, object] = ("", None)
