@@ -14,15 +14,41 @@ from mdswidget.errors import InputError
 
 # A ridge shares the weight among features that explain the places equally well. Without it the
 # choice among them would turn on the last pixel of a drag.
-_RIDGE = 0.02
-_MOST_CELLS = 4_000_000
+_RIDGES = np.array([0.02, 0.15, 1])
+_FOLDS = 4
+_MOST_CELLS, _MOST_CELLS_VALIDATED = 4_000_000, 100_000
+
+
+def _shares(squares: Floats, target: Floats, ridge: float, tolerance: float) -> Floats:
+    from scipy.optimize import Bounds, minimize
+
+    def misfit(shares: Floats) -> tuple[float, Floats]:
+        residuals = squares @ shares - target
+        value = residuals @ residuals / len(target) + ridge * shares @ shares
+        return value / 2, residuals @ squares / len(target) + ridge * shares
+
+    start, limits = np.zeros(squares.shape[1]), {"ftol": tolerance, "gtol": 1e-9, "maxiter": 500}
+    return minimize(misfit, start, jac=True, bounds=Bounds(0, np.inf), options=limits).x
+
+
+def _ridge(squares: Floats, target: Floats, first: Ints, second: Ints) -> float:
+    """By cross-validation over the points: slight if a few features foretell the others' places."""
+    ridges = _RIDGES * min(1, (squares.shape[1] / len(target)) ** 2)
+    if second.max() < 2 * _FOLDS - 1 or squares.size > _MOST_CELLS_VALIDATED:
+        return float(ridges[0])
+    errors = np.full(len(ridges), 1e-12)
+    for fold in range(_FOLDS):
+        held = (first % _FOLDS == fold) | (second % _FOLDS == fold)
+        for place, ridge in enumerate(ridges):
+            shares = _shares(squares[~held], target[~held], ridge, 1e-5)
+            errors[place] += np.sum((squares[held] @ shares - target[held]) ** 2)
+    # A blend, since a choice of one could also turn on the last pixel.
+    return float(np.exp(np.average(np.log(ridges), weights=(errors.min() / errors) ** 12)))
 
 
 @serial_blas()
 def learn_weights(dataset: Dataset, rows: Ints, places: Floats) -> Floats:
     """A weight for each feature, of mean 1, from the `places` on a map of the objects in `rows`."""
-    from scipy.optimize import Bounds, minimize
-
     if not dataset.euclidean:
         raise InputError(
             "Weights are learnt for a table of features with no missing values, under the "
@@ -47,16 +73,8 @@ def learn_weights(dataset: Dataset, rows: Ints, places: Floats) -> Floats:
     # The unknowns are the features' shares of a typical squared distance, whatever their units.
     typical = np.maximum(squares.mean(axis=0), 2)
     squares /= typical
-    ridge = _RIDGE * min(1, (squares.shape[1] / len(pairs)) ** 2)
-
-    def misfit(shares: Floats) -> tuple[float, Floats]:
-        residuals = squares @ shares - target
-        value = residuals @ residuals / len(pairs) + ridge * shares @ shares
-        return value / 2, residuals @ squares / len(pairs) + ridge * shares
-
-    start, limits = np.zeros(squares.shape[1]), {"ftol": 1e-13, "gtol": 1e-9, "maxiter": 500}
-    found = minimize(misfit, start, jac=True, bounds=Bounds(0, np.inf), options=limits)
-    weights = found.x / typical * (spread.min() / spread) ** 2
+    shares = _shares(squares, target, _ridge(squares, target, first, second), 1e-13)
+    weights = shares / typical * (spread.min() / spread) ** 2
     if not weights.any():
         raise InputError("No feature tells the placed points apart as they lie. Place some more.")
     return weights / weights.mean()

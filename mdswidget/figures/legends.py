@@ -158,24 +158,31 @@ def wrap_legends(ax: Axes) -> None:
 
 
 def make_room(ax: Axes) -> None:
-    """Unless a layout engine will, shrink the axes until their legends cover no other axes.
+    """Unless a layout engine will, widen the margins until the legends cover no other axes.
 
-    They also stay on the page.
+    Moving the axes alone would mislead a later `tight_layout`, which measures from their cell.
     """
     figure: Any = ax.figure
     spec, legends = ax.get_subplotspec(), ax.findobj(_Member)
     if figure.figure.get_layout_engine() is not None or spec is None or not legends:
         return
-    room, cell = figure.bbox.padded(-4).frozen(), spec.get_topmost_subplotspec()
-    if not cell.is_last_col():
-        room.x1 = cell.get_position(figure).transformed(figure.transSubfigure).x1
-    if not cell.is_last_row():
-        room.y0 = (ax.xaxis.get_tightbbox() or ax.bbox).y0
-    for _ in range(2):
+    cell, whole, margins = spec.get_topmost_subplotspec(), figure.bbox, figure.subplotpars
+    room, gaps = whole.padded(-4), cell.get_geometry()[1] - 1
+    for _ in range(3):
         taken = ax.get_tightbbox() or ax.bbox
         over = np.maximum([room.min - taken.min, taken.max - room.max], 0)
-        if over.any() and (over.sum(axis=0) < np.multiply(0.7, ax.bbox.size)).all():
-            corners = ax.get_position().get_points() + over * [[1], [-1]] / figure.bbox.size
-            ax.set_position(Bbox(corners))
-            # `set_position` takes the axes out of any later `tight_layout`.
-            ax.set_in_layout(True)
+        if (over.sum(axis=0) > np.multiply(0.7, ax.bbox.size)).any():
+            return
+        (left, bottom), (right, top) = over / whole.size
+        width, wspace = cell.get_position(figure).width * whole.width, margins.wspace
+        if not cell.is_last_col():
+            needed = taken.x1 - ax.bbox.x1 + _MARGIN * figure.dpi
+            left_over = width + (wspace * width - needed) * gaps / (gaps + 1)
+            wspace = max(wspace, needed / max(left_over, width / 3))
+        figure.subplots_adjust(
+            margins.left + left,
+            margins.bottom + bottom,
+            margins.right - right,
+            margins.top - top,
+            wspace,
+        )
