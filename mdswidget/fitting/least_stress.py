@@ -81,7 +81,11 @@ def _rivals(search: MultiStart, found: Minima) -> Work[Minima]:
     """The maps that are worth finishing, after whatever improves on a descent at this size."""
     if search.small:
         if search.k == 1:
-            found = yield from _shuffle_line(search, found)
+            # On a line points cannot pass each other.
+            found = yield from _kick(search, found, _KICKS, _KICK_PATIENCE)
+        elif search.model != "ordinal" and (found.values < 1.0005 * found.values[0]).sum() < 3:
+            # A minimum that so few starts reach may have a lower one beside it.
+            found = yield from _kick(search, found, _KICKS // 3, 1)
         return _distinct(found, 6, 1.1)
     leaders = _distinct(found, 3 if search.pairs.n <= 1000 else 1, 1.02)
     count = len(leaders.maps)
@@ -91,12 +95,12 @@ def _rivals(search: MultiStart, found: Minima) -> Work[Minima]:
     return leaders.take([leaders.values.argmin()])
 
 
-def _shuffle_line(search: MultiStart, found: Minima) -> Work[Minima]:
-    """On a line points cannot pass each other, so throw a few about and keep what gains."""
+def _kick(search: MultiStart, found: Minima, count: int, patience: int) -> Work[Minima]:
+    """Throw a few points about in `count` maps, until `patience` such rounds gain nothing."""
     idle = 0
-    while idle < _KICK_PATIENCE:
+    while idle < patience:
         parents = _distinct(found, 4, 1.1).maps
-        maps = starts.kicked(search.random, parents, _KICKS, search.problem.subset.places)
+        maps = starts.kicked(search.random, parents, count, search.problem.subset.places)
         children = yield from search.approach(maps)
         idle = 0 if children.values.min() < 0.9995 * found.values[0] else idle + 1
         found = (found.take(slice(32)) + children).lowest_first()
