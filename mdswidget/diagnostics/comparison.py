@@ -6,6 +6,8 @@ from math import inf, nan
 from time import perf_counter
 from typing import TYPE_CHECKING, Any, Self
 
+from numba.core import event
+
 from mdswidget.arrays import Floats
 from mdswidget.diagnostics.measures import Measures
 from mdswidget.diagnostics.parallel import part
@@ -42,14 +44,15 @@ def usual_methods(problem: Problem) -> list[str]:
 
 
 def _timed(work: Work[Any]) -> Work[tuple[Any, float]]:
-    """The pauses do not count."""
-    seconds = 0.0
+    """Neither the pauses nor compiling count."""
+    seconds, compiling = 0.0, list[float]()
     while True:
         began = perf_counter()
         try:
-            update = next(work)
+            with event.install_timer("numba:compiler_lock", compiling.append):
+                update = next(work)
         except StopIteration as stop:
-            return stop.value, seconds + perf_counter() - began
+            return stop.value, max(0.0, seconds + perf_counter() - began - sum(compiling))
         seconds += perf_counter() - began
         yield update
 
