@@ -1,5 +1,6 @@
 """How well a map fits: each figure computed when first read, and once."""
 
+from contextlib import nullcontext
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -158,14 +159,12 @@ class Measures:
         return estimates.ScoredSample(rows, pairs, np.full(len(rows), each))
 
     @cached_property
-    @serial_blas()
     def score(self) -> scores.Score:
-        sample, model, ties = (
-            self._stress_sample,
-            self.problem.method.model,
-            self.problem.settings.ties,
-        )
-        return scores.score(sample.pairs, self.coordinates[sample.rows], model, ties)
+        sample, model = self._stress_sample, self.problem.method.model
+        points = self.coordinates.take(sample.rows, axis=0)
+        # BLAS would not start its threads for so few.
+        with nullcontext() if sample.pairs.n <= 100 else serial_blas():
+            return scores.score(sample.pairs, points, model, self.problem.settings.ties)
 
     @cached_property
     @serial_blas()

@@ -8,9 +8,9 @@ import numpy as np
 
 from mdswidget.arrays import Floats, Ints
 from mdswidget.compute import require_memory, run_all
-from mdswidget.geometry.eigen import ROUGH, dense_eigenpairs, leading_eigenpairs
+from mdswidget.geometry.eigen import ROUGH, dense_eigenpairs, leading_eigenpairs, rough_eigenpairs
 from mdswidget.geometry.pair_kernels import squared_product
-from mdswidget.geometry.pairs import WeightedPairs, power_of_two_above, rows_of
+from mdswidget.geometry.pairs import WeightedPairs, power_of_two_above, rows_of, square_of
 
 # Up to this many features, the covariance matrix is quicker than iterating.
 _MOST_COVARIED = 200
@@ -29,7 +29,7 @@ def _require_square(n: int, width: int) -> None:
 def inner_products(pairs: WeightedPairs, power: int = 2) -> Floats:
     """The double-centred matrix of −δ²/2, in multiples of `pairs.unit`."""
     _require_square(pairs.n, pairs.n)
-    matrix = rows_of(pairs.values, pairs.n, np.arange(pairs.n))
+    matrix = square_of(pairs.values, pairs.n)
     matrix /= pairs.unit
     matrix **= power
     means = matrix.sum(axis=0) / pairs.n
@@ -97,8 +97,12 @@ def classical(pairs: WeightedPairs, k: int) -> tuple[Floats, Floats]:
 
 
 def rough_classical(pairs: WeightedPairs, k: int, places: Ints) -> Floats:
-    """The map to within about a percent, which is enough for a start."""
-    return _map(*_eigenpairs(pairs, k, ROUGH, places=places), pairs.unit)[0]
+    """Good enough for a start: to about a percent, in multiples of `pairs.unit`, a row an axis."""
+    if pairs.few and pairs.n > 16 * k:
+        values, vectors = rough_eigenpairs(inner_products(pairs), k, places)
+    else:
+        values, vectors = _eigenpairs(pairs, k, ROUGH, places=places)
+    return vectors * np.sqrt(np.abs(values) * (values > 1e-13 * values[0]))[:, None]
 
 
 def least_eigenvalue(pairs: WeightedPairs) -> float:

@@ -125,12 +125,8 @@ def moments_of(dissimilarities: Floats, distances: Floats, weights: Floats | Non
         mass, x, y = len(dissimilarities), dissimilarities, distances
     else:
         mass, x, y = weights.sum(dtype=float), weights * dissimilarities, weights * distances
-    sums = (
-        mass,
-        np.einsum("p->", x),
-        np.vecdot(x, dissimilarities),
-        np.einsum("...p->...", y),
-        np.vecdot(y, dissimilarities),
-        np.vecdot(y, distances),
-    )
-    return np.array(np.broadcast_arrays(*sums), float)
+    sums = np.empty((6, *distances.shape[:-1]))
+    sums[0], sums[1], sums[2] = mass, np.einsum("p->", x), x @ dissimilarities
+    sums[3], sums[4] = np.einsum("...p->...", y), y @ dissimilarities
+    sums[5] = np.vecdot(y, distances)
+    return sums

@@ -383,4 +383,4 @@ def descending(
 
 def tolerance_for(n: int) -> float:
     """The gain per step, as a share of stress squared, below which n objects have converged."""
-    return 1e-10 if n <= 60 else 1e-7 if n <= 500 else 2e-5
+    return 1e-10 if n <= 30 else 1e-8 if n <= 60 else 1e-7 if n <= 500 else 2e-5

@@ -1,6 +1,7 @@
 """The exact figures of a finished map, in float64 and in little more memory than the pairs."""
 
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 
@@ -71,7 +72,7 @@ def _fit_line(
             residuals -= offset
         return float(residuals @ (residuals if weights is None else weights * residuals))
 
-    moments = np.sum(run_all(lambda block: moments_of(*measure(block)), blocks), axis=0)
+    moments = reduce(np.add, run_all(lambda block: moments_of(*measure(block)), blocks))
     offset, slope = map(float, least_squares(moments, with_offset))
     raw = float(moments[5] - offset * moments[3] - slope * moments[4])
     if with_offset or raw < 1e-3 * moments[5]:

@@ -3,15 +3,13 @@
 Random numbers go to objects by their `places`, so the order of the rows has no say in the map.
 """
 
-from functools import lru_cache
-
 import numpy as np
 
 from mdswidget.arrays import Floats, Ints
 from mdswidget.fitting.classical import principal_components, rough_classical
 from mdswidget.fitting.problem import Problem
 from mdswidget.fitting.subset import FittedSubset
-from mdswidget.geometry.alignment import with_fixed_signs
+from mdswidget.geometry.eigen import fixed_noise
 from mdswidget.geometry.pairs import power_of_two_above
 from mdswidget.tasks import Work
 
@@ -41,14 +39,9 @@ def random_maps(random: np.random.Generator, count: int, k: int, places: Ints) -
     return sized(random.standard_normal((count, k, len(places))).take(places, axis=2))
 
 
-@lru_cache(maxsize=8)
-def _noise(k: int, n: int) -> Floats:
-    return np.random.default_rng(0).standard_normal((k, n))
-
-
 def loosened(points: Floats, subset: FittedSubset) -> Floats:
     """With a little noise: no gradient leads out of a flat axis or parts coincident points."""
-    noise = _noise(*points.shape).take(subset.places, axis=1)
+    noise = fixed_noise(*points.shape).take(subset.places, axis=1)
     short = power_of_two_above(subset.direct.short) / 2
     flat = np.abs(points).max(axis=1, keepdims=True) < 1e-5 * short
     return points + noise * np.where(flat, 0.1 * short, 1e-4 * short)
@@ -80,6 +73,9 @@ def first_start(problem: Problem) -> Work[Floats]:
         return random_maps(random, 1, problem.k, subset.places)[0]
     if problem.by_components:
         coordinates = principal_components(subset.dataset.features, problem.k)[0]
+        points = np.ascontiguousarray(coordinates.T) / subset.direct.unit
     else:
-        coordinates = rough_classical((yield from subset.filling()), problem.k, subset.places)
-    return np.ascontiguousarray(with_fixed_signs(coordinates).T) / subset.direct.unit
+        points = rough_classical((yield from subset.filling()), problem.k, subset.places)
+        points *= subset.filled.unit / subset.direct.unit
+    # Signs that no order of the rows can change.
+    return points * np.copysign(1.0, points[:, subset.places.argmax(), None])

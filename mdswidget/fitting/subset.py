@@ -46,13 +46,13 @@ class FittedSubset:
         """With landmarks: all objects that are not left out, in random order."""
         self.stands_for: Floats | None = None
         """With landmarks: how many objects each stands for. Remote ones stand for few."""
-        kept = np.ones(whole.n, bool)
-        kept[list(settings.omitted_points)] = False
-        self.rows: Ints = np.flatnonzero(kept)
+        self.rows: Ints = np.arange(whole.n)
+        if settings.omitted_points:
+            self.rows = np.delete(self.rows, list(settings.omitted_points))
         if settings.landmarks is not None and settings.landmarks < len(self.rows):
             order = np.arange(whole.n) if whole.features is None else order_of_rows(whole)
             order = np.random.default_rng(settings.random_state).permutation(order)
-            self.shuffled = order[kept[order]]
+            self.shuffled = order[np.isin(order, self.rows, kind="table")]
             self.rows, self.stands_for = covering_sample(whole, self.shuffled, settings.landmarks)
         self.n = len(self.rows)
         self.dataset = whole if self.n == whole.n else whole.subset(self.rows)
@@ -115,7 +115,7 @@ class FittedSubset:
         values = self.direct.values
         # Roots tell apart objects whose whole-number ratings have equal sums.
         totals = self.direct.sum_by_object(np.sqrt(values) if self.n <= 1000 else values)
-        return np.argsort(np.argsort(totals, kind="stable"))
+        return totals.argsort(kind="stable").argsort()
 
     def block(self, rows: Ints) -> Floats:
         """These objects' dissimilarities to all the others, NaN where unobserved."""

@@ -25,14 +25,15 @@ def distances_between(first: Floats, second: Floats) -> Floats:
 
 def with_fixed_signs(coordinates: Floats) -> Floats:
     """Point each centred axis towards its longer tail, which no order of the rows can change."""
-    scaled = coordinates / np.maximum(np.abs(coordinates).max(axis=0), 1e-300)
-    cubes = scaled * scaled * scaled
-    skew = cubes.sum(axis=0) / len(cubes)
-    for axis in (np.abs(skew) < 1e-9).nonzero()[0]:
-        # A symmetric axis may still lean with an earlier one.
-        leanings = np.append(scaled[:, axis] @ (cubes * scaled + cubes)[:, :axis], 1.0)
-        skew[axis] = leanings[np.argmax(np.abs(leanings) > 1e-9 * len(scaled))]
-    return coordinates * np.where(skew < 0, -1.0, 1.0)
+    scaled = coordinates.T.copy()
+    scaled /= np.abs(scaled).max(axis=1, keepdims=True, initial=1e-300)
+    least, skews = 1e-9 * len(coordinates), np.vecdot(scaled * scaled, scaled).tolist()
+    for axis, skew in enumerate(skews):
+        if abs(skew) < least:
+            # A symmetric axis may still lean with an earlier one.
+            leanings = np.append((scaled[:axis] ** 4 + scaled[:axis] ** 3) @ scaled[axis], np.inf)
+            skews[axis] = leanings[np.argmax(np.abs(leanings) > least)]
+    return coordinates * np.sign(skews)
 
 
 def on_principal_axes(coordinates: Floats) -> Floats:

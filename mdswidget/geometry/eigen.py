@@ -1,14 +1,16 @@
 """The algebraically largest eigenpairs of a symmetric operator on centred vectors."""
 
 from collections.abc import Callable
+from functools import lru_cache
 
 import numpy as np
 from scipy.linalg.lapack import dgeqrf, dorgqr, dsyevr
 
-from mdswidget.arrays import Floats
+from mdswidget.arrays import Floats, Ints, frozen
 
 ROUGH = 1e-2
 _MOST_DENSE = 180
+_SPARE = 6
 _MOST_BLOCKS = 24
 _MOST_RESTARTS = 24
 
@@ -28,6 +30,20 @@ def dense_eigenpairs(matrix: Floats, k: int) -> tuple[Floats, Floats]:
 
 def _orthonormal(rows: Floats) -> Floats:
     return dorgqr(*dgeqrf(rows.T)[:2])[0].T
+
+
+@lru_cache(maxsize=8)
+def fixed_noise(count: int, n: int) -> Floats:
+    return frozen(np.random.default_rng(0).standard_normal((count, n)))
+
+
+def rough_eigenpairs(matrix: Floats, k: int, places: Ints) -> tuple[Floats, Floats]:
+    """By a few products of a small matrix with spare vectors, whose entries go by `places`."""
+    block = fixed_noise(k + _SPARE, len(matrix)).take(places, axis=1)
+    for _ in range(2):
+        block = _orthonormal(block @ matrix @ matrix @ matrix)
+    values, weights = dense_eigenpairs(block @ matrix @ block.T, k)
+    return values, weights @ block
 
 
 def leading_eigenpairs(

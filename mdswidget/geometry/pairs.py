@@ -1,7 +1,7 @@
 """The pairs that a method fits, and what the kernels need to know of them."""
 
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache, reduce
 from itertools import pairwise
 from math import frexp, ldexp
 from typing import Any
@@ -25,7 +25,7 @@ from mdswidget.geometry.bins import Bins
 from mdswidget.geometry.pair_kernels import add_by_object, distance_pass, gather_rows, look_up
 from mdswidget.geometry.ranking import Ranking
 
-_MOST_IN_DOUBLE = 100
+_MOST_IN_DOUBLE = 60
 _FEW = 200
 # Entries in a block of whole rows: enough to hide Python's overhead, few enough to stay cached.
 _BLOCK_ENTRIES = 250_000
@@ -45,7 +45,7 @@ def rows_of(values: NDArray[Any], n: int, rows: Ints) -> NDArray[Any]:
     """Whole rows of the symmetric matrix, zero on its diagonal, that `values` stands for."""
     if n <= _FEW:
         # Spares a first small map the wait for one more compilation.
-        return _square(values, n)[rows]
+        return square_of(values, n)[rows]
     block = np.empty((len(rows), n), values.dtype)
     gather_rows(frozen(values), row_starts(n), np.ascontiguousarray(rows, np.int64), block)
     return block
@@ -55,10 +55,20 @@ def _rayleigh(ranks: Floats) -> Floats:
     return np.sqrt(np.log1p(-0.98 * ranks) * -0.25)
 
 
-def _square(values: Floats, n: int) -> Floats:
-    square = np.zeros((n, n), values.dtype)
-    square[*upper_triangle(n)] = values
-    return square + square.T
+@lru_cache(maxsize=8)
+def _pair_of_cell(n: int) -> Ints:
+    cells = np.zeros((n, n), np.intp)
+    cells[*upper_triangle(n)] = np.arange(pair_count(n))
+    return cells + cells.T
+
+
+def square_of(values: NDArray[Any], n: int) -> NDArray[Any]:
+    """The whole symmetric matrix."""
+    if n > _FEW:
+        return rows_of(values, n, np.arange(n))
+    square = values.take(_pair_of_cell(n))
+    square.ravel()[:: n + 1] = 0
+    return square
 
 
 class WeightedPairs:
@@ -84,6 +94,8 @@ class WeightedPairs:
     def _sample(self) -> Floats:
         """Some thousands of the positive values, sorted. The greatest is always there."""
         sample = self.values[:: 1 + self.count // 4096]
+        if self.extent[0] > 0 and len(sample) == self.count:
+            return np.sort(sample)
         return np.sort(np.concatenate([sample[sample > 0], self.extent[1:]]))
 
     @cached_property
@@ -152,9 +164,8 @@ class WeightedPairs:
         """The exact distances in these rows, on a map with one row per axis."""
         begin, end = self.starts[first], self.starts[last]
         if self.few:
-            ends = points.take(upper_triangle(self.n)[:, begin:end], axis=1)
-            steps = ends[:, 0] - ends[:, 1]
-            return np.sqrt(np.add.reduce(steps * steps))
+            i, j = upper_triangle(self.n)[:, begin:end]
+            return np.sqrt(reduce(np.add, [np.square(axis[i] - axis[j]) for axis in points]))
         distances = np.empty(end - begin)
         distance_pass(points, first, last, distances)
         return distances
@@ -163,8 +174,7 @@ class WeightedPairs:
         """Each object's sum of `values`, which cover the pairs of these rows."""
         last = self.n - 1 if last is None else last
         if self.few:
-            i, j = upper_triangle(self.n)[:, self.starts[first] : self.starts[last]]
-            return np.bincount(i, values, self.n) + np.bincount(j, values, self.n)
+            return square_of(values, self.n).sum(axis=1, dtype=float)
         sums = np.zeros(self.n)
         add_by_object(frozen(values), first, last, sums)
         return sums

@@ -1,6 +1,7 @@
 """Signs that a matrix with no telling diagonal holds similarities, and not distances."""
 
 from functools import cache
+from math import isnan
 
 import numpy as np
 
@@ -36,8 +37,11 @@ def _sampled_pairs(n: int) -> Ints:
 
 
 def _centred_ranks(values: Floats) -> Floats:
-    ordered = np.sort(values)
-    return ordered.searchsorted(values) + ordered.searchsorted(values, "right") - float(len(values))
+    order, ranks = values.argsort(), np.empty(len(values))
+    # Searching is several times quicker for values in order.
+    ordered = values[order]
+    ranks[order] = ordered.searchsorted(ordered) + ordered.searchsorted(ordered, "right")
+    return ranks - len(values)
 
 
 def profile_agreement(condensed: Floats, n: int, enough: float = np.inf) -> float:
@@ -50,7 +54,7 @@ def profile_agreement(condensed: Floats, n: int, enough: float = np.inf) -> floa
     values = condensed if n <= _MOST_OBJECTS else condensed[_sampled_pairs(n)]
     i, j, cells = _pairs_among(min(n, _MOST_OBJECTS))
     ranks = np.zeros(len(values) + 1)
-    known = values == values
+    known = ~np.isnan(values) if isnan(values.sum()) else slice(None)
     ranks[:-1][known] = _centred_ranks(values[known])
     square, ranks = ranks[cells], ranks[:-1]
     products = square @ square

@@ -10,7 +10,7 @@ from mdswidget.io.files.lines import LineGrid
 from mdswidget.io.files.spaced import unwrapped, with_quoted_names
 
 _ENCODINGS = (
-    *("utf-8", "utf-8-sig", "utf-16", "cp932", "gb18030"),
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "cp932", "gb18030"),
     *(f"cp{page}" for page in range(1250, 1255)),
 )
 _DELIMITERS = "\t;,| "

@@ -142,6 +142,7 @@ class LineGrid(Grid):
                     skipinitialspace=True,
                     skip_blank_lines=False,
                     skiprows=1,
+                    low_memory=False,
                 )
             except ValueError:
                 return
