@@ -96,7 +96,7 @@ def _tally_ties(pairs: WeightedPairs, points: Floats, chunk: slice, primary: boo
     for part in pieces(len(ends), _CELLS):
         w = np.empty(0) if pairs.weights is None else look_up(pairs.weights, ends[part])
         _tally(listed_distances(points, ends[part]), w, width, moments)
-    filled = np.flatnonzero(moments[:, 0])
+    filled = np.flatnonzero(moments[:, 0] > 0)
     masses, above, squares = moments[filled].T
     means, slack = filled * width + above / masses, np.maximum(squares - above**2 / masses, 0)
     totals = np.array([0.0, masses @ means**2 + slack.sum()])

@@ -12,6 +12,7 @@ from mdswidget.fitting.report import Report
 from mdswidget.geometry.alignment import disparity
 from mdswidget.tasks import Update, Work, staged
 
+_SCREENED, _PROMOTED = 24, 6
 _MOST_RELOCATIONS = 6
 _KICKS, _KICK_PATIENCE = 96, 5
 
@@ -63,6 +64,8 @@ def _scatter(search: MultiStart, found: Minima, warm_up: bool) -> Work[Minima]:
     """Add random starts: by default fewer, if they agree so well that the problem is easy."""
     n_init = search.problem.settings.n_init
     count = n_init or 1 + starts.default_random_starts(search.pairs.n, search.k, search.model)
+    if count > 1 and search.screens:
+        return found + (yield from _from_sample(search, min(count - 1, _PROMOTED), warm_up))
     batch = count if n_init else max(8, 2_000_000 // search.pairs.count)
     # Among few objects the best minimum may be slow to show, and a line is cheap to fit.
     race = not search.small or search.model == "ordinal"
@@ -77,6 +80,16 @@ def _scatter(search: MultiStart, found: Minima, warm_up: bool) -> Work[Minima]:
     return found
 
 
+def _from_sample(search: MultiStart, count: int, warm_up: bool) -> Work[Minima]:
+    """Descend from the best few layouts of a sample, each object starting beside its nearest."""
+    layouts, nearest = yield from staged(search.sample_minima(_SCREENED), 0, 0.4)
+    maps = starts.sized(_distinct(layouts, count, 1.2, apart=0.1).maps[:, :, nearest])
+    maps += 0.03 * search.random_maps(len(maps))
+    if search.model == "ratio":
+        maps *= 2 * search.pairs.typical
+    return (yield from staged(search.approach(maps, warm_up), 0.4, 1))
+
+
 def _rivals(search: MultiStart, found: Minima) -> Work[Minima]:
     """The maps that are worth finishing, after whatever improves on a descent at this size."""
     if search.small:
@@ -87,7 +100,7 @@ def _rivals(search: MultiStart, found: Minima) -> Work[Minima]:
             # A minimum that so few starts reach may have a lower one beside it.
             found = yield from _kick(search, found, _KICKS // 3, 1)
         return _distinct(found, 6, 1.1)
-    leaders = _distinct(found, 3 if search.pairs.n <= 1000 else 1, 1.02)
+    leaders = _distinct(found, 1 if search.screens or search.pairs.n > 1000 else 3, 1.02)
     count = len(leaders.maps)
     for place in range(count):
         work = _relocate(search, leaders.take([place]), _MOST_RELOCATIONS)
@@ -124,7 +137,7 @@ def _relocate(search: MultiStart, best: Minima, rounds: int) -> Work[Minima]:
     return best
 
 
-def _distinct(found: Minima, most: int, within: float) -> Minima:
+def _distinct(found: Minima, most: int, within: float, apart: float = 1e-3) -> Minima:
     """The best few different maps among sorted minima, up to a multiple of the least value."""
     maps = found.maps[:48][found.values[:48] <= within * found.values[0]].mT
     kept: list[int] = []
@@ -132,7 +145,7 @@ def _distinct(found: Minima, most: int, within: float) -> Minima:
     while len(unlike) and len(kept) < most:
         kept.append(unlike[0])
         if len(unlike := unlike[1:]):
-            unlike = unlike[disparity(maps[unlike], maps[kept[-1]]) > 1e-3]
+            unlike = unlike[disparity(maps[unlike], maps[kept[-1]]) > apart]
     return found.take(kept)
 
 

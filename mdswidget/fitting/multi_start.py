@@ -5,7 +5,7 @@ from math import dist
 
 import numpy as np
 
-from mdswidget.arrays import Floats
+from mdswidget.arrays import Floats, Ints, upper_triangle
 from mdswidget.fitting import starts
 from mdswidget.fitting.constraints import twins_of
 from mdswidget.fitting.descent import Minima, descending, tolerance_for
@@ -14,10 +14,12 @@ from mdswidget.fitting.problem import Problem
 from mdswidget.fitting.relocation import relocated
 from mdswidget.fitting.scores import score
 from mdswidget.fitting.stress import Stress, rank_objective, stress_objective
+from mdswidget.geometry.pairs import WeightedPairs, rows_of
 from mdswidget.tasks import Work, staged
 
 _SMALL = 60
 _LEAST_LEADERS = 3
+_FEWEST_TO_SCREEN, _MOST_IN_SAMPLE = 200, 200
 _ROUGH_TOLERANCE = 1e-4
 
 
@@ -29,6 +31,9 @@ class MultiStart:
         self.model, self.ties = problem.method.model, problem.settings.ties
         self.small = self.pairs.n <= _SMALL
         """Whether whole starts are cheaper than searching point by point."""
+        by_default = problem.settings.n_init is None and self.pairs.weights is None
+        self.screens = by_default and self.pairs.n >= _FEWEST_TO_SCREEN
+        """Whether random starts are first tried on a sample of the objects."""
         self.watched = watched
         """Whether onlookers are shown the first map of each descent."""
         # A ratio fit to the ranks gets most of the way at a fraction of the cost. Among few
@@ -65,6 +70,23 @@ class MultiStart:
 
     def random_maps(self, count: int) -> Floats:
         return starts.random_maps(self.random, count, self.k, self.problem.subset.places)
+
+    def sample_minima(self, count: int) -> Work[tuple[Minima, Ints]]:
+        """Minima from random starts for a sample alone, and each object's nearest in the sample.
+
+        The sample decides how the large parts of a map lie, at a small share of the cost.
+        """
+        pairs, size = self.pairs, min(self.pairs.n // 3, _MOST_IN_SAMPLE)
+        chosen = self.problem.subset.places.argsort()[np.arange(size) * pairs.n // size]
+        block = rows_of(pairs.values, pairs.n, chosen)
+        sample = WeightedPairs(size, block[:, chosen][*upper_triangle(size)])
+        maps = starts.random_maps(self.random, count, self.k, np.arange(size))
+        if self.model == "ratio":
+            objective = stress_objective(sample, self.k, "ratio")
+        else:
+            objective = rank_objective(sample, self.k)
+        found = yield from descending(objective, maps, _ROUGH_TOLERANCE * 10, 60)
+        return found.lowest_first(), block.argmin(axis=0)
 
     def fits_exactly(self, points: Floats) -> bool:
         """Whether a start fits as it is, in which case a descent could only add rounding."""

@@ -32,8 +32,9 @@ class Bins:
     """`codes` has each pair's bin, and margins. Equal values share a bin."""
 
     def __init__(self, values: Floats, weights: Floats | None) -> None:
-        picks = np.random.default_rng(0).integers(len(values), size=_SAMPLE)
-        picks = np.arange(len(values)) if len(values) <= 4 * _SAMPLE else picks
+        picks: Ints | slice = slice(None)
+        if len(values) > 4 * _SAMPLE:
+            picks = np.random.default_rng(0).integers(len(values), size=_SAMPLE)
         sample = values[picks] if weights is None else values[picks][weights[picks] > 0]
         sample = np.sort(sample if len(sample) else values[weights > 0])  # type: ignore[operator]
         count = min(_MOST_BINS, max(len(sample) // 16, int(3 * len(sample) ** 0.5), 4))
@@ -54,9 +55,10 @@ class Bins:
         self.lows = np.concatenate([[0.0], edges])
         """The least value that each bin can hold."""
 
-        per_cell = _GRID / (sample[-1] or 1.0)
-        cells = np.minimum(edges * per_cell, _GRID).astype(int)
-        grid = np.searchsorted(cells, np.arange(_GRID + 2))
+        size = min(_GRID, len(values))
+        per_cell = size / (sample[-1] or 1.0)
+        cells = np.minimum(edges * per_cell, size).astype(int)
+        grid = np.bincount(cells + 1, minlength=size + 2).cumsum()
         self.codes = with_margins(len(values), np.uint16)
         codes = within_margins(self.codes)
         run_all(
