@@ -9,7 +9,7 @@ from sklearn.decomposition import PCA
 from sklearn.manifold import MDS, TSNE, ClassicalMDS, Isomap, trustworthiness
 
 import mdswidget as mds
-from benchmarks import scorer
+from benchmarks import samples, scorer
 
 
 def disparity(a, b):
@@ -130,3 +130,11 @@ def test_minima_are_distinct_ranked_and_account_for_every_start():
     hits = sum(m.found for m in minima if m.stress <= fitted.stress * 1.001)
     assert f"{hits} of 40 found the best value" in fitted.summary()
     assert "converged" in fitted.summary()
+
+
+@pytest.mark.parametrize("n", [300, 1200])
+def test_starts_on_a_sample_untwist_a_gradient_that_the_classical_start_twists(n):
+    pairs = samples.DISSIMILARITIES["species"](n)
+    many = mds.fit(pairs, n_init=30).stress
+    assert mds.fit(pairs, n_init=1).stress > 1.02 * many
+    assert mds.fit(pairs).stress < 1.001 * many
