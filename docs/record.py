@@ -72,7 +72,10 @@ def _stills(lab: Lab) -> None:
     _still(view, "springs")
 
     view = lab.explore(f"{_CITIES}, 'nonmetric', overlays=['half_steps'], panel=None")
-    lab.execute("w.exercises.shake(); w.exercises.step()")
+    view.button("Overlays").click()
+    view.button("Shake").click()
+    view.rest().button("Step").click()
+    view.button("Overlays (1)").click()
     _still(view, "half-steps")
 
     _still(lab.explore(f"{_WINES}, panel='compare'"), "compare")

@@ -233,3 +233,17 @@ def test_the_site_has_working_links_and_maps(page, tmp_path):
     expect(page).to_have_title("First steps")
     expect(page.get_by_role("link")).to_have_count(2)
     assert is_draggable(page)
+
+
+def test_a_large_map_is_painted_while_it_settles(page, tmp_path):
+    w = mds.explore(mds.datasets.digits()[:1200], "nonmetric", n_init=1)
+    view = exported(page, w, tmp_path, seconds=0)
+    busy = view.button("Shuffle").evaluate(
+        """async (button) => {
+            button.click();
+            await new Promise(requestAnimationFrame);
+            return document.querySelector(".mds-view").ariaBusy;
+        }"""
+    )
+    assert busy == "true"
+    assert stress(view.rest()) < 1.05 * w.stress

@@ -40,6 +40,7 @@ export class FrameLoop {
   private views = 0;
   private full = true;
   private gone = false;
+  private sending = false;
   /** When a frame is next wanted, though no input waits. */
   private due: number | null = null;
   private lastSent = 0;
@@ -161,7 +162,8 @@ export class FrameLoop {
     );
     const patient = this.queue.length ? 0 : this.lastMove + nextMove;
     const wait = Math.max(due, earliest, patient) - performance.now();
-    if (wait > 1) this.timer = setTimeout(() => this.pump(), wait);
+    // A page's backend answers at once. Asking again from within its answer would bar all painting.
+    if (wait > 1 || this.sending) this.timer = setTimeout(() => this.pump(), wait);
     else this.request();
   }
 
@@ -173,8 +175,13 @@ export class FrameLoop {
     this.queue = [];
     this.full = false;
     if (this.inFlight.length === 1) this.watchForStall();
-    this.backend.send({ client, id, full, inputs: queue.map((entry) => entry.input) });
-    this.pump();
+    this.sending = true;
+    try {
+      this.backend.send({ client, id, full, inputs: queue.map((entry) => entry.input) });
+      this.pump();
+    } finally {
+      this.sending = false;
+    }
   }
 
   /** An answer can be lost, as to an interrupt, so the request is repeated, ever more rarely. */

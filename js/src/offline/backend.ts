@@ -5,7 +5,7 @@ import type { Backend, Input, Message, Parts, ReadoutPart, Request } from "../li
 import type { Layer } from "../overlays/types.ts";
 import { aboutPoints } from "../points.ts";
 import type { Contents } from "./contents.ts";
-import { captionOnly, PLACING, percent, placingLayer, SPRINGS, springsLayer } from "./layers.ts";
+import { PLACING, percent, placingLayer, SPRINGS, springsLayer } from "./layers.ts";
 import type { LiveMap } from "./live.ts";
 import { pairsOf, shepardOf, springsOf } from "./pairs.ts";
 
@@ -180,9 +180,9 @@ export class PageBackend implements Backend {
         const layer = stored.layers[name];
         const stale = live.moved && !layer.follows;
         const why = "is hidden, since it needs Python to follow the points. Undo brings it back.";
-        put([layer, stale], () =>
-          stale ? captionOnly(layer.title, `${layer.title} ${why}`) : layer,
-        );
+        // Without its key the plot would grow, and jump under the pointer.
+        const hidden = { ...layer, marks: [], caption: `${layer.title} ${why}` };
+        put([layer, stale], () => (stale ? hidden : layer));
       }
     }
     return changed;

@@ -21,7 +21,7 @@ const EMPTY: Omit<Layer, "title" | "caption"> = {
   needsPointer: false,
 };
 
-export function captionOnly(title: string, caption: string): Layer {
+function captionOnly(title: string, caption: string): Layer {
   return { ...EMPTY, title, caption };
 }
 
