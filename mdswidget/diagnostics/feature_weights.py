@@ -25,7 +25,7 @@ def _shares(squares: Floats, target: Floats, ridge: float, tolerance: float) -> 
     def misfit(shares: Floats) -> tuple[float, Floats]:
         residuals = squares @ shares - target
         value = residuals @ residuals / len(target) + ridge * shares @ shares
-        return value / 2, residuals @ squares / len(target) + ridge * shares
+        return float(value) / 2, residuals @ squares / len(target) + ridge * shares
 
     start, limits = np.zeros(squares.shape[1]), {"ftol": tolerance, "gtol": 1e-9, "maxiter": 500}
     return minimize(misfit, start, jac=True, bounds=Bounds(0, np.inf), options=limits).x
