@@ -8,15 +8,19 @@ function isForTheNotebook({ key, ctrlKey, metaKey, shiftKey }: KeyboardEvent): b
 
 function keep(event: KeyboardEvent): void {
   if (!isForTheNotebook(event)) event.stopPropagation();
-  // ipywidgets would report the Enter first, and the text that it is to enter afterwards.
-  if (event.key === "Enter" && (event.target as Element).matches(".widget-text input")) {
-    event.target?.dispatchEvent(new Event("change", { bubbles: true }));
+}
+
+/** ipywidgets would report the Enter first, and the text that it is to enter afterwards. */
+function commitText({ key, target }: KeyboardEvent): void {
+  if (key === "Enter" && target instanceof Element && target.matches(".widget-text input")) {
+    target.dispatchEvent(new Event("change", { bubbles: true }));
   }
 }
 
 /** Or JupyterLab would take M in a menu to make the cell Markdown, and Down to leave it. */
 export function confineKeys(explorer: HTMLElement): void {
   explorer.addEventListener("keydown", keep);
+  explorer.addEventListener("keydown", commitText, { capture: true });
 }
 
 /** The plots stay, to be looked at. */

@@ -26,7 +26,7 @@ def test_springs_cancel_at_rest_and_pull_on_a_held_point(cities):
     x, y = cities.point("Rome")
     cities.mouse.move(x, y)
     expect(caption).to_contain_text("cancel")
-    cities.drag((x, y), (x, y + 70), drop=False)
+    cities.drag((x, y), (x, y - 70), drop=False)
     expect(caption).to_contain_text("the arrow is the net pull")
     assert orange(cities.rest().map) > plain + 1000
     cities.mouse.up()
