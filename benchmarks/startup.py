@@ -1,5 +1,6 @@
 """From a new Python process to the first map of the cities."""
 
+import compileall
 import os
 import subprocess
 import sys
@@ -8,6 +9,7 @@ from collections.abc import Iterator
 from statistics import median
 from time import perf_counter
 
+import mdswidget
 from benchmarks.report import Row, duration
 
 _CITIES = "import mdswidget as mds; cities = mds.datasets.european_cities()\n"
@@ -35,6 +37,8 @@ def _seconds(program: str, cache: str) -> float:
 
 
 def measure() -> Iterator[Row]:
+    # As pip does on installing, and has done for scikit-learn.
+    compileall.compile_dir(mdswidget.__path__[0], quiet=1)
     for name, program in _PROGRAMS.items():
         with tempfile.TemporaryDirectory() as cache:
             cold, *warm = (_seconds(program, cache) for _ in range(4))

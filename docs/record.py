@@ -72,7 +72,7 @@ def _stills(lab: Lab) -> None:
     _still(view, "springs")
 
     view = lab.explore(f"{_CITIES}, 'nonmetric', overlays=['half_steps'], panel=None")
-    view.button("Overlays").click()
+    view.button("Overlays (1)").click()
     view.button("Shake").click()
     view.rest().button("Step").click()
     view.button("Overlays (1)").click()

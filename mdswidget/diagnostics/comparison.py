@@ -45,15 +45,17 @@ def usual_methods(problem: Problem) -> list[str]:
 
 def _timed(work: Work[Any]) -> Work[tuple[Any, float]]:
     """Neither the pauses nor compiling count."""
-    seconds, compiling = 0.0, list[float]()
+    seconds, compiling, results = 0.0, list[float](), list[Any]()
     while True:
         began = perf_counter()
-        try:
-            with event.install_timer("numba:compiler_lock", compiling.append):
+        with event.install_timer("numba:compiler_lock", compiling.append):
+            try:
                 update = next(work)
-        except StopIteration as stop:
-            return stop.value, max(0.0, seconds + perf_counter() - began - sum(compiling))
+            except StopIteration as stop:
+                results.append(stop.value)
         seconds += perf_counter() - began
+        if results:
+            return results[0], max(0.0, seconds - sum(compiling))
         yield update
 
 

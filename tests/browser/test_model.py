@@ -93,3 +93,19 @@ def test_closing_is_silent(lab):
     lab.page.wait_for_timeout(500)
     lab.page.remove_listener("console", listen)
     assert logged + lab.errors == []
+
+
+def test_interrupts_while_compiling_pause_the_fit_and_leave_the_kernel_alive(lab, tmp_path):
+    lab.restart_kernel()
+    try:
+        lab.execute(f"import os; os.environ['NUMBA_CACHE_DIR'] = {str(tmp_path)!r}")
+        view = lab.explore("mds.datasets.iris(), 'pca'")
+        view.menu("Method").select_option(label="Non-metric MDS")
+        expect(view.root).to_contain_text("Compiling")
+        for _ in range(5):
+            lab.page.evaluate(f"{KERNEL}.interrupt()")
+            lab.page.wait_for_timeout(100)
+        view.button("Play").click()
+        assert view.rest().lab.value("w.method == 'nonmetric' and w.stress < 0.03")
+    finally:
+        lab.restart_kernel()
