@@ -140,7 +140,8 @@ class Dataset:
     @cached_property
     def notes(self) -> tuple[str, ...]:
         notes = [*self.reading_notes, *(notes_on(self._table) if self._table else ())]
-        notes += dict.fromkeys(filter(None, (each.note for each in self.variables.values())))
+        attached = (each for each in self.variables.values() if each.attached or each.note)
+        notes += dict.fromkeys(note for each in attached for note in each.notes)
         if not self.complete:
             missing = np.count_nonzero(np.isnan(self.dissimilarities))
             notes.append(

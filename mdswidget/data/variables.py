@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 FEW_LEVELS = 12
+_NUMBER, _FRACTION = re.compile(r"-?\d*[.,]?\d+([eE][-+]?\d+)?"), re.compile(r"-?\d*[.,]\d+")
 
 
 def _natural(level: str) -> tuple[Any, ...]:
@@ -73,6 +74,37 @@ class Variable:
             return False
         count, filled = len(self.levels), np.count_nonzero(self.values >= 0)
         return bool(count >= filled or count > max(FEW_LEVELS, filled / 2))
+
+    @cached_property
+    def word_among_numbers(self) -> str | None:
+        """A cell such as <0.1 or n.a, if it seems to have made categories of a measurement."""
+        levels = self.levels or ()
+        # Numbers sort first, so the middle level spares a look at every name.
+        if len(levels) < 5 or self.ordered or not _NUMBER.fullmatch(levels[len(levels) // 2]):
+            return None
+        words = [level for level in levels if not _NUMBER.fullmatch(level)]
+        measured = len(levels) > FEW_LEVELS or any(map(_FRACTION.fullmatch, levels))
+        return words[0] if measured and 0 < len(words) < 0.3 * len(levels) else None
+
+    @cached_property
+    def notes(self) -> tuple[str, ...]:
+        """Its `note`, and any doubt about its categories."""
+        notes, spelt = [self.note], dict[str, str]()
+        if word := self.word_among_numbers:
+            notes.append(
+                f"{self.name!r} is taken as categories, since {word!r} is no number. If it is a "
+                "measurement, correct that, or leave the cell empty."
+            )
+        for level in () if self.is_free_text else self.levels or ():
+            # Short ones, such as the genotypes AA and Aa, may well differ by case alone.
+            other = spelt.setdefault(level.casefold().strip(". "), level)
+            if other != level and len(level) > 2:
+                notes.append(
+                    f"In {self.name!r}, {other!r} and {level!r} are different groups. If they are "
+                    "one, spell them alike."
+                )
+                break
+        return tuple(filter(None, notes))
 
     @property
     def cells(self) -> NDArray[Any]:

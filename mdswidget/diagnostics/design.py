@@ -108,7 +108,14 @@ class Design:
         self.permutations = Permutations(permutations, n_jobs, problem.settings.random_state)
         self.blocked_by = None if blocks is None else variable_of(blocks, dataset, "the blocks")
         given = [*variables, *filter(None, [self.blocked_by])]
-        self.notes = list(dict.fromkeys(variable.note for variable in given if variable.note))
+        for variable in variables:
+            if word := variable.word_among_numbers:
+                raise InputError(
+                    f"{title_of(variable)} holds numbers and also {word!r}, so it could be a "
+                    "measurement or groups. For the first, correct that or leave the cell empty; "
+                    "for the second, make it an ordered pandas category."
+                )
+        self.notes = list(dict.fromkeys(note for each in given for note in each.notes))
         self.notes += steering_notes(dataset)
         self._counts: list[tuple[int, bool]] = []
         rows = self._with_values(given)

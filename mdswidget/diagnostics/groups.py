@@ -79,7 +79,7 @@ class Groups:
             names = [int(value) if value.is_integer() else value for value in values.tolist()]
         else:
             names = [variable.levels[code] for code in values]
-        return cls(names, codes, tuple(filter(None, [variable.note])))
+        return cls(names, codes, variable.notes)
 
     @classmethod
     def to_test(cls, variable: Variable, dataset: Dataset) -> Self:

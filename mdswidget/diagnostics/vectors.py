@@ -104,7 +104,7 @@ class Vectors:
         self._of_features = variables is None and not default_variables(problem.dataset)
         self.names = [variable.name for variable in self._variables]
         self.arrows = np.full((len(self.names), coordinates.shape[1]), np.nan)
-        self.notes = [*dict.fromkeys(each.note for each in self._variables if each.note)]
+        self.notes = [*dict.fromkeys(note for each in self._variables for note in each.notes)]
         self.notes += steering_notes(problem.dataset)
         self._blocked_by, codes = None, None
         self._fixed = np.zeros(len(self.names), bool)
@@ -125,7 +125,7 @@ class Vectors:
             raise InputError(
                 f"Every object needs a block, and there is none for {name_some(lacking)}."
             )
-        self.notes += [blocks.note] if blocks.note and blocks.note not in self.notes else []
+        self.notes += [note for note in blocks.notes if note not in self.notes]
         rows = rows[np.argsort(blocks.values[rows], kind="stable")]
         codes = np.unique(blocks.values[rows], return_inverse=True)[1]
         for place, variable in enumerate(self._variables):

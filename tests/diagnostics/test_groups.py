@@ -412,3 +412,23 @@ def test_variance_shares_of_pca(options, size):
     variances = np.linalg.eigvalsh(np.cov(data.T))[::-1]
     shares = mds.fit(data * size, "pca", **options).variance_shares
     assert shares == pytest.approx(variances[:2] / variances.sum())
+
+
+def test_a_measurement_with_a_word_in_it_is_not_tested_as_groups(tmp_path):
+    sites = mds.datasets.dune_variables().astype({"A1": object})
+    sites.loc[sites.index[3], "A1"] = "<0.1"
+    sites.to_csv(tmp_path / "sites.csv")
+    meadows = mds.fit(mds.datasets.dune_meadows(), "pcoa", variables=tmp_path / "sites.csv")
+    assert any("'<0.1' is no number" in note for note in meadows.notes)
+    for test in (meadows.permanova, meadows.permanova_terms, meadows.dispersion):
+        with pytest.raises(mds.InputError, match="a measurement or groups"):
+            test("A1")
+    groups = sites["A1"].astype(str).astype(pd.CategoricalDtype(ordered=True))
+    assert meadows.permanova(groups)["df"] == groups.nunique() - 1
+
+
+def test_groups_that_differ_only_in_spelling_are_pointed_out(dune):
+    use = dune.variables["Use"].astype(str)
+    assert not dune.permanova(use).attrs["notes"]
+    use.iloc[0] = use.iloc[0].upper()
+    assert "spell them alike" in dune.permanova(use).attrs["notes"][0]
