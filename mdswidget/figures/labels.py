@@ -126,9 +126,9 @@ class Labels(LineCollection):
                     # The corners of a box may reach that of its own point.
                     own = (np.abs(spots[:, :2] + spots[:, 2:] - 2 * anchor) < 1e-6).all(axis=1)
                     free &= covered == _overlaps(boxes, spots[own])
-                costs += (
-                    _COVERING_A_POINT * np.minimum(covered, _MOST_COUNTED) / (1 + 5 * away.any())
-                )
+                # In a crowd an arrow's label had better stay by its tip.
+                excuse = 6 if away.any() and len(spots) > _FEW_POINTS else 1
+                costs += _COVERING_A_POINT * np.minimum(covered, _MOST_COUNTED) / excuse
                 costs += _CROSSING_A_LINE * (_overlaps(boxes, lines) > 0)
             text.set_visible(bool(free.any()))
             if free.any():

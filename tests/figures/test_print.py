@@ -173,3 +173,12 @@ def test_letters_come_from_another_font_or_there_is_a_message(monkeypatch):
 def test_bad_input(dune, options, cause):
     with pytest.raises(mds.InputError, match=cause):
         dune.plot(**options)
+
+
+def test_an_arrows_label_hides_no_point_of_a_small_map(dune):
+    with rc_context({"figure.figsize": (85 * MILLIMETRE, 90 * MILLIMETRE)}):
+        figure = dune.plot(color="Management", shape="Use", ellipses=True, vectors="A1")
+    figure.draw_without_rendering()
+    (ax,) = figure.axes
+    (box,) = (text.get_window_extent() for text in ax.texts if text.get_text() == "A1")
+    assert not box.count_contains(ax.transData.transform(dune.coordinates))
