@@ -4,8 +4,26 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mdswidget.arrays import Floats
+from mdswidget.arrays import Floats, Ints
 from mdswidget.compute import exact_kernel
+
+_GRID = 4096
+
+
+@exact_kernel
+def _interpolate(knots: Floats, levels: Floats, grid: Ints, values: Floats) -> None:
+    """In place, and in proportion beyond 1. `grid` has the last knot before each even cell.
+
+    `numpy.interp` searches all the knots for each value, which takes ten times as long.
+    """
+    for p in range(len(values)):
+        value = values[p]
+        if 0 <= value < np.inf:
+            at = grid[int(min(value, 1.0) * _GRID)]
+            while knots[at + 1] <= value:
+                at += 1
+            along = (value - knots[at]) / (knots[at + 1] - knots[at])
+            values[p] = (levels[at] + along * (levels[at + 1] - levels[at])) * max(value, 1.0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,8 +80,11 @@ class Steps:
         """Distances for dissimilarities not seen in the fit; beyond them, in proportion."""
         middles = np.append(0.0, (self.firsts + self.lasts)[self._drawn] / 2)
         levels = np.append(0.0, self.levels[self._drawn])
-        beyond = np.maximum(dissimilarities / self.lasts[-1], 1)
-        return np.interp(dissimilarities, middles, levels) * beyond
+        shares = np.asarray(dissimilarities / self.lasts[-1], float, order="C")
+        knots = np.append(middles / self.lasts[-1], np.inf)
+        grid = knots.searchsorted(np.arange(_GRID + 1) / _GRID, "right") - 1
+        _interpolate(knots, np.append(levels, levels[-1]), grid, shares.reshape(-1))
+        return shares
 
     def scaled(self, factor: float) -> Steps:
         return Steps(self.firsts, self.lasts, self.levels * factor)

@@ -6,6 +6,7 @@ from scipy.spatial.distance import cdist
 
 import mdswidget as mds
 from benchmarks import samples
+from mdswidget.fitting.curve import Steps
 from mdswidget.geometry.pairs import WeightedPairs
 from mdswidget.geometry.ranking import Ranking
 
@@ -43,3 +44,14 @@ def test_the_pairs_are_freed_without_the_garbage_collector(method):
         assert alive() == before
     finally:
         gc.enable()
+
+
+def test_steps_predict_as_numpy_interpolates():
+    random = np.random.default_rng(0)
+    # Skewed, and with risers.
+    ends = np.sort(random.lognormal(size=600).round(1) + 0.1)
+    steps = Steps(ends[::2], ends[1::2], np.sort(random.random(300)))
+    given = np.append(random.lognormal(0, 1.5, 5000), [0, np.nan, ends[-1]])
+    middles = np.append(0, (steps.firsts + steps.lasts) / 2)
+    expected = np.interp(given, middles, [0, *steps.levels]) * np.maximum(given / ends[-1], 1)
+    np.testing.assert_allclose(steps.predict(given), expected, rtol=1e-9)
