@@ -223,7 +223,9 @@ def test_several_sheets_need_a_choice():
 @pytest.mark.parametrize(
     ("delimiter", "decimal"), [(",", "."), (";", ","), ("\t", "."), (" ", ".")]
 )
-def test_a_long_file_is_read_like_a_short_one(monkeypatch, delimiter, decimal):
+@pytest.mark.parametrize("wide", [0, 50])
+def test_a_long_file_is_read_like_a_short_one(monkeypatch, delimiter, decimal, wide):
+    monkeypatch.setattr(lines, "_WIDE", wide)
     values = np.random.default_rng(0).random((1500, 3))
     values[[200, 700], [0, 2]] = np.nan
     rows = [[f"é {i}", *row, "NA" if i % 7 else "oak"] for i, row in enumerate(values.tolist())]

@@ -25,10 +25,15 @@ _LONG_FILE = 1_000_000
 _NOT_PLAIN = re.compile(r"(?!NA$|NaN$)(?:.*[^-+.,\deE ]|\D+$|.*[.,].*[.,])").match
 _TIMED = re.compile(r"[:h] ?\d").search
 _END_LINES = 40
+_WIDE = 50
 _SAMPLE_LINES = 200
 _BLOCK_CELLS, _BLOCK_LINES = 400_000, 1300
 # Few enough for their strings to stay in the processor's cache.
 _BATCH_CELLS = 20_000
+
+
+def _unless_missing(cell: str) -> str:
+    return "" if cell.strip().lower() in cells.MISSING_WORDS else cell
 
 
 def tally(marks: Bools, axis: int = 1) -> Ints:
@@ -128,6 +133,10 @@ class LineGrid(Grid):
         left = np.ones(height, bool)
         types: dict[Any, Any] = defaultdict(lambda: np.dtype(float))
         types.update(dict.fromkeys(worded, np.dtype(object)))
+        # Types cost pandas time for each column, and converters for each cell.
+        typing: dict[str, Any] = {"dtype": types}
+        if width > _WIDE * (1 + len(worded)):
+            typing = {"converters": dict.fromkeys(worded, _unless_missing)}
 
         def parse_block(block: slice) -> None:
             lines = self.lines[block]
@@ -136,19 +145,21 @@ class LineGrid(Grid):
                     io.BytesIO("\n".join(["", *lines, ""]).encode()),
                     sep=r"\s+" if self.delimiter == " " else self.delimiter,
                     names=range(width),
-                    dtype=types,
                     decimal=self.decimal,
                     quoting=csv.QUOTE_NONE if self.delimiter == SHEET else csv.QUOTE_MINIMAL,
                     skipinitialspace=True,
                     skip_blank_lines=False,
                     skiprows=1,
                     low_memory=False,
+                    **typing,
                 )
             except ValueError:
                 return
             if len(frame) != len(lines) or not isinstance(frame.index, pd.RangeIndex):
                 return
-            self.numbers[block, plain] = numbers = frame.iloc[:, plain].to_numpy()
+            if (numbers := frame.iloc[:, plain].to_numpy()).dtype.kind not in "if" and len(plain):
+                return
+            self.numbers[block, plain] = numbers
             self.kinds[block, plain] = (numbers == numbers) * np.uint8(NUMBER)
             for column in worded:
                 found = frame[column].to_numpy(na_value="")
