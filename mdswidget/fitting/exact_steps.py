@@ -17,7 +17,7 @@ from mdswidget.geometry.sorting import sorted_by
 
 # A long run of ties is counted into cells of distance instead of sorted. Only the cell at each end
 # of its riser is then in doubt, which moves raw stress by under 1e-11 of the map's Σd².
-_CELLS = 65_536
+_CELLS = 131_072
 # A near-perfect fit has a step for every pair. Beyond this many, neighbours are kept in bundles.
 _MOST_STEPS, _BUNDLE = 5_000_000, 64
 

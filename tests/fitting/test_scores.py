@@ -49,7 +49,7 @@ def test_every_figure_matches_scipy(n, levels, weighted):
         )
         assert judged.stress2 == pytest.approx(np.sqrt(squares.sum() / spread), rel=1e-10)
         shares = squareform(squares).sum(axis=1) / (2 * squares.sum())
-        np.testing.assert_allclose(judged.point_stress, shares, rtol=1e-7, atol=1e-14)
+        np.testing.assert_allclose(judged.point_stress, shares, rtol=1e-8, atol=1e-14)
     assert judged.spearman == pytest.approx(spearmanr(delta[seen], d[seen]).statistic, rel=1e-10)
 
 

@@ -60,7 +60,7 @@ def assert_alike(again, w):
     again.close()
 
 
-@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.parametrize("seed", range(40))
 def test_random_use_breaks_nothing(screen, tmp_path, seed):
     shown, random = screen(DUNES, n_init=2, panel=None), np.random.default_rng(seed)
     w, choices = shown.w, actions(shown, random)
