@@ -228,6 +228,8 @@ class Overlays:
 
     def refresh_due(self) -> float | None:
         """Seconds until one that lags behind the points will catch up."""
+        if not self._model.live.has_map:
+            return None
         waits = (layer.refresh_due() for _, layer, _ in self._each())
         return min((wait for wait in waits if wait is not None), default=None)
 
