@@ -40,6 +40,14 @@ def upper_triangle(n: int) -> Ints:
     return frozen(np.array(np.triu_indices(n, 1)))
 
 
+@lru_cache(maxsize=8)
+def pair_of_cell(n: int) -> Ints:
+    """The position of each cell's pair; the diagonal has one past the last. For few objects."""
+    (i, j), cells = upper_triangle(n), np.full((n, n), pair_count(n))
+    cells[i, j] = cells[j, i] = np.arange(len(i))
+    return frozen(cells)
+
+
 def pieces(count: int, size: int) -> list[slice]:
     """Cut range(count) into slices of this size, and one of what is left."""
     return [slice(first, min(first + size, count)) for first in range(0, count, size)]

@@ -45,17 +45,16 @@ def usual_methods(problem: Problem) -> list[str]:
 
 def _timed(work: Work[Any]) -> Work[tuple[Any, float]]:
     """Neither the pauses nor compiling count."""
-    seconds, compiling, results = 0.0, list[float](), list[Any]()
+    seconds, compiling = 0.0, event.TimingListener()
     while True:
         began = perf_counter()
-        with event.install_timer("numba:compiler_lock", compiling.append):
-            try:
+        try:
+            with event.install_listener("numba:compiler_lock", compiling):
                 update = next(work)
-            except StopIteration as stop:
-                results.append(stop.value)
+        except StopIteration as stop:
+            seconds += perf_counter() - began - (compiling.duration if compiling.done else 0)
+            return stop.value, max(0.0, seconds)
         seconds += perf_counter() - began
-        if results:
-            return results[0], max(0.0, seconds - sum(compiling))
         yield update
 
 

@@ -15,6 +15,8 @@ from mdswidget.geometry.pairs import WeightedPairs, power_of_two_above, rows_of,
 # Up to this many features, the covariance matrix is quicker than iterating.
 _MOST_COVARIED = 200
 _PIVOTS = 48
+# An eigenvalue below this share of the greatest is rounding.
+_NOISE = 1e-13
 
 
 def _require_square(n: int, width: int) -> None:
@@ -82,7 +84,7 @@ def _eigenpairs(
 
 
 def _map(
-    values: Floats, vectors: Floats, unit: float, noise: float = 1e-13
+    values: Floats, vectors: Floats, unit: float, noise: float = _NOISE
 ) -> tuple[Floats, Floats]:
     """Coordinates and eigenvalues in the input's units. Axes with no variance are flat."""
     values = np.where(np.abs(values) > noise * values[0], values, 0.0)
@@ -97,12 +99,12 @@ def classical(pairs: WeightedPairs, k: int) -> tuple[Floats, Floats]:
 
 
 def rough_classical(pairs: WeightedPairs, k: int, places: Ints) -> Floats:
-    """Good enough for a start: to about a percent, in multiples of `pairs.unit`, a row an axis."""
+    """The map roughly, as a start: with one row per axis, and in multiples of `pairs.unit`."""
     if pairs.few and pairs.n > 16 * k:
         values, vectors = rough_eigenpairs(inner_products(pairs), k, places)
     else:
         values, vectors = _eigenpairs(pairs, k, ROUGH, places=places)
-    return vectors * np.sqrt(np.abs(values) * (values > 1e-13 * values[0]))[:, None]
+    return vectors * np.sqrt(np.abs(values) * (values > _NOISE * values[0]))[:, None]
 
 
 def least_eigenvalue(pairs: WeightedPairs) -> float:
@@ -146,7 +148,7 @@ def principal_components(features: Any, k: int, tolerance: float = 1e-9) -> tupl
             scores = np.pad(features @ axes.T, [(0, 0), (0, k - len(axes))])
             values = np.pad(values, (0, k - len(axes)))
             vectors = scores.T / np.sqrt(np.where(values > 0, values, 1))[:, None]
-            return _map(values, vectors, unit, 1e-26 if blurred else 1e-13)
+            return _map(values, vectors, unit, _NOISE**2 if blurred else _NOISE)
     else:
         features = features / unit
     product = _gram_product(features)

@@ -14,7 +14,7 @@ _GRID = 4096
 def _interpolate(knots: Floats, levels: Floats, grid: Ints, values: Floats) -> None:
     """In place, and in proportion beyond 1. `grid` has the last knot before each even cell.
 
-    `numpy.interp` searches all the knots for each value, which takes ten times as long.
+    `numpy.interp` searches all the knots for each value, and would be most of a landmark fit.
     """
     for p in range(len(values)):
         value = values[p]

@@ -12,7 +12,7 @@ from mdswidget.fitting.report import Report
 from mdswidget.geometry.alignment import disparity
 from mdswidget.tasks import Update, Work, staged
 
-_SCREENED, _PROMOTED = 24, 6
+_STARTS_ON_SAMPLE, _LAYOUTS_KEPT = 24, 6
 _MOST_RELOCATIONS = 6
 _KICKS, _KICK_PATIENCE = 96, 5
 
@@ -65,7 +65,7 @@ def _scatter(search: MultiStart, found: Minima, warm_up: bool) -> Work[Minima]:
     n_init = search.problem.settings.n_init
     count = n_init or 1 + starts.default_random_starts(search.pairs.n, search.k, search.model)
     if count > 1 and search.screens:
-        return found + (yield from _from_sample(search, min(count - 1, _PROMOTED), warm_up))
+        return found + (yield from _from_sample(search, min(count - 1, _LAYOUTS_KEPT), warm_up))
     batch = count if n_init else max(8, 2_000_000 // search.pairs.count)
     # Among few objects the best minimum may be slow to show, and a line is cheap to fit.
     race = not search.small or search.model == "ordinal"
@@ -82,7 +82,7 @@ def _scatter(search: MultiStart, found: Minima, warm_up: bool) -> Work[Minima]:
 
 def _from_sample(search: MultiStart, count: int, warm_up: bool) -> Work[Minima]:
     """Descend from the best few layouts of a sample, each object starting beside its nearest."""
-    layouts, nearest = yield from staged(search.sample_minima(_SCREENED), 0, 0.4)
+    layouts, nearest = yield from staged(search.sample_minima(_STARTS_ON_SAMPLE), 0, 0.4)
     maps = starts.sized(_distinct(layouts, count, 1.2, apart=0.1).maps[:, :, nearest])
     maps += 0.03 * search.random_maps(len(maps))
     if search.model == "ratio":

@@ -75,7 +75,8 @@ def first_start(problem: Problem) -> Work[Floats]:
         coordinates = principal_components(subset.dataset.features, problem.k)[0]
         points = np.ascontiguousarray(coordinates.T) / subset.direct.unit
     else:
-        points = rough_classical((yield from subset.filling()), problem.k, subset.places)
-        points *= subset.filled.unit / subset.direct.unit
+        filled = yield from subset.filling()
+        points = rough_classical(filled, problem.k, subset.places)
+        points *= filled.unit / subset.direct.unit
     # Signs that no order of the rows can change.
     return points * np.copysign(1.0, points[:, subset.places.argmax(), None])

@@ -1,7 +1,7 @@
 """The pairs that a method fits, and what the kernels need to know of them."""
 
 from collections.abc import Iterator
-from functools import cached_property, lru_cache, reduce
+from functools import cached_property, reduce
 from itertools import pairwise
 from math import frexp, ldexp
 from typing import Any
@@ -15,6 +15,7 @@ from mdswidget.arrays import (
     frozen,
     pair_count,
     pair_members,
+    pair_of_cell,
     pieces,
     row_starts,
     upper_triangle,
@@ -55,18 +56,11 @@ def _rayleigh(ranks: Floats) -> Floats:
     return np.sqrt(np.log1p(-0.98 * ranks) * -0.25)
 
 
-@lru_cache(maxsize=8)
-def _pair_of_cell(n: int) -> Ints:
-    cells = np.zeros((n, n), np.intp)
-    cells[*upper_triangle(n)] = np.arange(pair_count(n))
-    return cells + cells.T
-
-
 def square_of(values: NDArray[Any], n: int) -> NDArray[Any]:
     """The whole symmetric matrix."""
     if n > _FEW:
         return rows_of(values, n, np.arange(n))
-    square = values.take(_pair_of_cell(n))
+    square = values.take(pair_of_cell(n), mode="clip")
     square.ravel()[:: n + 1] = 0
     return square
 
@@ -94,8 +88,6 @@ class WeightedPairs:
     def _sample(self) -> Floats:
         """Some thousands of the positive values, sorted. The greatest is always there."""
         sample = self.values[:: 1 + self.count // 4096]
-        if self.extent[0] > 0 and len(sample) == self.count:
-            return np.sort(sample)
         return np.sort(np.concatenate([sample[sample > 0], self.extent[1:]]))
 
     @cached_property

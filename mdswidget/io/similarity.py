@@ -5,7 +5,7 @@ from math import isnan
 
 import numpy as np
 
-from mdswidget.arrays import Floats, Ints, pair_index
+from mdswidget.arrays import Floats, Ints, pair_index, pair_of_cell, upper_triangle
 from mdswidget.io import headings
 from mdswidget.io.square import Folded
 
@@ -22,17 +22,8 @@ _IDENTITIES = (60, 85, 100)
 
 
 @cache
-def _pairs_among(size: int) -> tuple[Ints, Ints, Ints]:
-    """The two objects of each pair, and each cell's pair; the diagonal has one past the last."""
-    i, j = np.triu_indices(size, 1)
-    cells = np.full((size, size), len(i))
-    cells[i, j] = cells[j, i] = np.arange(len(i))
-    return i, j, cells
-
-
-@cache
 def _sampled_pairs(n: int) -> Ints:
-    chosen, (i, j, _) = np.arange(_MOST_OBJECTS) * n // _MOST_OBJECTS, _pairs_among(_MOST_OBJECTS)
+    chosen, (i, j) = np.arange(_MOST_OBJECTS) * n // _MOST_OBJECTS, upper_triangle(_MOST_OBJECTS)
     return pair_index(n, chosen[i], chosen[j])
 
 
@@ -52,7 +43,8 @@ def profile_agreement(condensed: Floats, n: int, enough: float = np.inf) -> floa
     two columns. A first estimate is returned if it is above `enough`.
     """
     values = condensed if n <= _MOST_OBJECTS else condensed[_sampled_pairs(n)]
-    i, j, cells = _pairs_among(min(n, _MOST_OBJECTS))
+    size = min(n, _MOST_OBJECTS)
+    (i, j), cells = upper_triangle(size), pair_of_cell(size)
     ranks = np.zeros(len(values) + 1)
     known = ~np.isnan(values) if isnan(values.sum()) else slice(None)
     ranks[:-1][known] = _centred_ranks(values[known])
@@ -70,7 +62,7 @@ def profile_agreement(condensed: Floats, n: int, enough: float = np.inf) -> floa
 
 def _has_short_cut(condensed: Floats, n: int) -> bool:
     """Whether some pair is nearer by way of a third object, which few distances allow."""
-    square = np.append(condensed, 0)[_pairs_among(n)[2]]
+    square = np.append(condensed, 0)[pair_of_cell(n)]
     return bool((square[:, None] > 1.05 * (square[:, :, None] + square)).any())
 
 

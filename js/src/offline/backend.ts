@@ -181,8 +181,9 @@ export class PageBackend implements Backend {
         const stale = live.moved && !layer.follows;
         const why = "is hidden, since it needs Python to follow the points. Undo brings it back.";
         // Without its key the plot would grow, and jump under the pointer.
-        const hidden = { ...layer, marks: [], caption: `${layer.title} ${why}` };
-        put([layer, stale], () => (stale ? hidden : layer));
+        put([layer, stale], () =>
+          stale ? { ...layer, marks: [], caption: `${layer.title} ${why}` } : layer,
+        );
       }
     }
     return changed;

@@ -25,6 +25,7 @@ _LONG_FILE = 1_000_000
 _NOT_PLAIN = re.compile(r"(?!NA$|NaN$)(?:.*[^-+.,\deE ]|\D+$|.*[.,].*[.,])").match
 _TIMED = re.compile(r"[:h] ?\d").search
 _END_LINES = 40
+# A table is wide if it has this many columns for each one of words.
 _WIDE = 50
 _SAMPLE_LINES = 200
 _BLOCK_CELLS, _BLOCK_LINES = 400_000, 1300
@@ -134,9 +135,9 @@ class LineGrid(Grid):
         types: dict[Any, Any] = defaultdict(lambda: np.dtype(float))
         types.update(dict.fromkeys(worded, np.dtype(object)))
         # Types cost pandas time for each column, and converters for each cell.
-        typing: dict[str, Any] = {"dtype": types}
+        as_types: dict[str, Any] = {"dtype": types}
         if width > _WIDE * (1 + len(worded)):
-            typing = {"converters": dict.fromkeys(worded, _unless_missing)}
+            as_types = {"converters": dict.fromkeys(worded, _unless_missing)}
 
         def parse_block(block: slice) -> None:
             lines = self.lines[block]
@@ -151,7 +152,7 @@ class LineGrid(Grid):
                     skip_blank_lines=False,
                     skiprows=1,
                     low_memory=False,
-                    **typing,
+                    **as_types,
                 )
             except ValueError:
                 return
